@@ -1,0 +1,1 @@
+"""A chat bot that referees tabletop role-playing games."""

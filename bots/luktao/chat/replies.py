@@ -1,0 +1,61 @@
+"""What the bot says, in no platform's terms. Every string here is plain text, never markup."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from luktao.chat.events import Person, Place
+
+MOST_BUTTONS = 12
+
+
+class Button(Struct, frozen=True, omit_defaults=True):
+    label: str
+    data: str = ""
+    """Short ASCII that comes back in a `Tap`."""
+    says: str = ""
+    """In place of `data`: a message that the button sends as the person who taps it."""
+
+
+class Meter(Struct, frozen=True):
+    style: Literal["pips", "bar"]
+    now: int
+    full: int
+
+
+class Row(Struct, frozen=True, omit_defaults=True):
+    text: str
+    """Complete by itself: a meter only draws numbers that the text already has."""
+    meter: Meter | None = None
+    style: Literal["plain", "heading", "muted", "warning"] = "plain"
+
+
+class Card(Struct, frozen=True, omit_defaults=True):
+    title: str
+    rows: tuple[Row, ...] = ()
+
+
+class Attachment(Struct, frozen=True):
+    name: str
+    media_type: str
+    content: bytes
+    link_caption: str
+    """Stands above the expiring link that a platform without files gets."""
+    no_link_caption: str
+    """Said instead when the host has no public address to link to."""
+
+
+class Reply(Struct, frozen=True, omit_defaults=True):
+    """Shown in this order: text, cards, awaited with its mentions, buttons."""
+
+    place: Place
+    text: str = ""
+    cards: tuple[Card, ...] = ()
+    awaited: str = ""
+    mentions: tuple[Person, ...] = ()
+    buttons: tuple[Button, ...] = ()
+    quote: str = ""
+    attachment: Attachment | None = None
+    language: str = ""
+    whisper: str = ""
+    """Answers a tap, for the tapper's eyes alone. A platform that cannot do that sends `text`."""
