@@ -1,0 +1,1 @@
+"""Dice notation: read it, roll it, show what fell, and work out its odds."""
