@@ -1,0 +1,1 @@
+"""Runs the engine against a store and the platforms: load, decide, commit, send."""

@@ -1,0 +1,149 @@
+"""One attempt to send the head of a chat's outbox, and what follows from the platform's answer."""
+
+import asyncio
+from collections.abc import Callable, Mapping
+
+from msgspec import Struct, msgpack
+from msgspec.structs import replace
+
+from luktao.chat.platform import (
+    ChatClosed,
+    ChatMoved,
+    Platform,
+    SendFailed,
+    TokenSpent,
+    TryLater,
+)
+from luktao.chat.replies import Reply
+from luktao.service.engine import Engine
+from luktao.service.failures import log, log_failure
+from luktao.service.metrics import Metrics
+from luktao.service.names import platform_and_id
+from luktao.service.pacing import Pace
+from luktao.store.protocol import OVERFLOW, Mail, Receipt
+
+TOKEN_SECONDS = 60
+SEND_SECONDS = 120
+"""Adapters time out long before this. It only keeps a stuck one from holding a chat for ever."""
+
+
+class ReplyToken(Struct, array_like=True):
+    value: str
+    received_at: float
+
+
+_decode_reply = msgpack.Decoder(Reply).decode
+_decode_token = msgpack.Decoder(ReplyToken).decode
+_decode_pace = msgpack.Decoder(Pace).decode
+_AT_EASE = Pace()
+
+
+class Courier:
+    def __init__(
+        self,
+        platforms: Mapping[str, Platform],
+        engine: Engine,
+        metrics: Metrics,
+        clock: Callable[[], float],
+    ) -> None:
+        self._platforms, self._engine, self._metrics = platforms, engine, metrics
+        self._clock = clock
+
+    async def attempt(self, mail: Mail) -> Receipt:
+        """Raises only `ChatMoved`."""
+        name, chat = platform_and_id(mail.chat)
+        platform = self._platforms[name]
+        receipt = Receipt(needs_token=platform.needs_reply_token)
+        try:
+            pace = _decode_pace(mail.memo) if mail.memo else Pace()
+            replies = [self._open(entry, chat) for entry in mail.entries]
+        except Exception as error:
+            log_failure("Dropped a reply that cannot be read", error)
+            self._metrics.replies[name, "dropped"] += 1
+            receipt.entries_done = 1
+            return receipt
+
+        now = self._clock()
+        pace.forget_old(now)
+        if platform.needs_reply_token:
+            if token := _first_fresh(mail.tokens, receipt, now):
+                await self._send(platform, replies, token, pace, receipt)
+        else:
+            limit = None if replies[0].place.private else platform.group_messages_a_minute
+            if limit and pace.next_send_at(limit) > now:
+                receipt.resume_at = pace.next_send_at(limit)
+            else:
+                batch = replies if pace.should_merge(len(replies)) else replies[:1]
+                await self._send(platform, batch, "", pace, receipt)
+                if limit:
+                    pace.sent_at.append(self._clock())
+        if pace != _AT_EASE:
+            receipt.memo = msgpack.encode(pace)
+        return receipt
+
+    def _open(self, entry: bytes, chat: str) -> Reply:
+        if entry.startswith(OVERFLOW):
+            return self._engine.overflow_notice(self._open(entry.removeprefix(OVERFLOW), chat))
+        reply = _decode_reply(entry)
+        if reply.place.chat == chat:
+            return reply
+        # The chat has moved, and the message that this would quote stayed behind.
+        return replace(reply, place=replace(reply.place, chat=chat), quote="")
+
+    async def _send(
+        self, platform: Platform, replies: list[Reply], token: str, pace: Pace, receipt: Receipt
+    ) -> None:
+        # Refused replies go again as plain text, and then the first alone, to find the bad one.
+        if pace.rejections > 1:
+            replies = replies[:1]
+        try:
+            async with asyncio.timeout(SEND_SECONDS):
+                sent = await platform.send(replies, reply_token=token, plain=pace.rejections > 0)
+        except ChatMoved:
+            self._metrics.sends[platform.name, "moved"] += 1
+            raise
+        except Exception as error:
+            result = self._recover(error, len(replies), pace, receipt)
+            if isinstance(error, SendFailed):
+                log.warning("Sending on %s failed (%s): %s", platform.name, result, error)
+            else:
+                log_failure(f"Sending on {platform.name} failed", error)
+            fate = "dropped"
+        else:
+            receipt.entries_done = sent
+            receipt.tokens_done += bool(token)
+            result = fate = "sent"
+        self._metrics.sends[platform.name, result] += 1
+        if receipt.entries_done:
+            self._metrics.replies[platform.name, fate] += receipt.entries_done
+            pace.failures = pace.rejections = 0
+
+    def _recover(self, error: Exception, tried: int, pace: Pace, receipt: Receipt) -> str:
+        match error:
+            case TryLater(seconds=float() | int() as seconds):
+                receipt.resume_at = self._clock() + seconds
+                return "rate_limited"
+            case TryLater() | TimeoutError():
+                receipt.resume_at = self._clock() + pace.back_off()
+                return "unavailable"
+            case TokenSpent():
+                receipt.tokens_done += 1
+                return "token_spent"
+            case ChatClosed():
+                receipt.entries_done = tried
+                return "closed"
+            case _:
+                if pace.rejections and tried == 1:
+                    receipt.entries_done = 1
+                pace.rejections += 1
+                return "rejected"
+
+
+def _first_fresh(tokens: list[bytes], receipt: Receipt, now: float) -> str:
+    """Counts the stale tokens before it as done."""
+    for stored in tokens:
+        token = _decode_token(stored)
+        if now - token.received_at < TOKEN_SECONDS:
+            return token.value
+        receipt.tokens_done += 1
+    return ""

@@ -1,0 +1,74 @@
+"""Runs the engine, fetching whatever it says is missing."""
+
+import asyncio
+from collections.abc import Mapping
+
+from luktao.chat.events import Event
+from luktao.chat.platform import Platform
+from luktao.engine.needs import (
+    AttachedFile,
+    LogTail,
+    Missing,
+    SenderIsAdmin,
+    SenderName,
+    SenderTables,
+)
+from luktao.engine.outcome import DiceSource, Outcome, World
+from luktao.service.engine import Engine
+from luktao.service.names import qualified
+from luktao.store.protocol import Store
+
+LONGEST_QUICK_TAIL = 200
+
+
+class Decider:
+    def __init__(
+        self,
+        store: Store,
+        platforms: Mapping[str, Platform],
+        engine: Engine,
+        dice: DiceSource,
+        live: bool,
+    ) -> None:
+        self._store, self._platforms, self._decide = store, platforms, engine.decide
+        self._dice, self._live = dice, live
+
+    async def decide(
+        self,
+        table: str,
+        state: bytes | None,
+        event: Event,
+        now: float,
+        fetched: dict[object, object],
+    ) -> Outcome | None:
+        world = World(table, now, self._dice, fetched, self._live)
+        bulky = False
+        while True:
+            try:
+                if bulky:
+                    return await asyncio.to_thread(self._decide, state, event, world)
+                return self._decide(state, event, world)
+            except Missing as missing:
+                need = missing.need
+                if need in fetched:
+                    raise
+            fetched[need] = answer = await self._fetch(need, table, event)
+            if isinstance(need, AttachedFile):
+                bulky = True
+            elif isinstance(need, LogTail) and isinstance(answer, list):
+                bulky = bulky or need.last == 0 or len(answer) > LONGEST_QUICK_TAIL
+
+    async def _fetch(self, need: object, table: str, event: Event) -> object:
+        place, user = event.place, event.sender.id if event.sender else ""
+        match need:
+            case LogTail(log, last):
+                return await self._store.log_tail(table, log, last)
+            case SenderTables():
+                return await self._store.states_of(qualified(place.platform, user))
+            case SenderName():
+                return user and await self._platforms[place.platform].display_name(place, user)
+            case SenderIsAdmin():
+                return bool(user) and await self._platforms[place.platform].is_admin(place, user)
+            case AttachedFile(file, most_bytes):
+                return await self._platforms[place.platform].download(file, most_bytes)
+        raise TypeError(need)

@@ -1,0 +1,36 @@
+"""How fast a chat may be spoken to. It travels with the outbox's lease, so processes share it."""
+
+from msgspec import Struct
+
+# A little over a minute, since the platform's clock is not ours.
+WINDOW_SECONDS = 61
+BURST = 10
+LONGEST_BACKOFF_SECONDS = 16
+
+
+class Pace(Struct, omit_defaults=True):
+    sent_at: list[float] = []
+    """When each message within the window went, kept only where there is a limit."""
+    failures: int = 0
+    """Time-outs and server faults in a row."""
+    rejections: int = 0
+    """How often the platform has refused the replies at the head of the outbox."""
+
+    def forget_old(self, now: float) -> None:
+        self.sent_at = [at for at in self.sent_at if at > now - WINDOW_SECONDS]
+
+    def next_send_at(self, limit: int) -> float:
+        """After a burst, what is left of the limit is spread until the window next has room."""
+        if len(self.sent_at) < min(BURST, limit):
+            return 0
+        if len(self.sent_at) >= limit:
+            return self.sent_at[-limit] + WINDOW_SECONDS
+        first, last = self.sent_at[0], self.sent_at[-1]
+        return last + (first + WINDOW_SECONDS - last) / (limit - len(self.sent_at) + 1)
+
+    def should_merge(self, waiting: int) -> bool:
+        return len(self.sent_at) + waiting > BURST
+
+    def back_off(self) -> float:
+        self.failures += 1
+        return float(min(2 ** (self.failures - 1), LONGEST_BACKOFF_SECONDS))

@@ -1,0 +1,163 @@
+"""The path of an event: load its table, decide, and commit once."""
+
+import asyncio
+import random
+from collections.abc import Callable
+from secrets import token_hex
+
+from luktao.chat.events import Event, Joined, Moved, Place, Removed, Tap, Tick
+from luktao.chat.platform import Handled, StoreDown
+from luktao.engine.needs import LogTail
+from luktao.service.commits import Drafter
+from luktao.service.deciding import Decider
+from luktao.service.engine import Engine
+from luktao.service.failures import log, log_failure
+from luktao.service.metrics import Metrics
+from luktao.service.moves import move_chat
+from luktao.service.names import qualified
+from luktao.service.outbox import Outbox
+from luktao.service.queues import Queues
+from luktao.store.protocol import (
+    AlreadyCommitted,
+    Change,
+    Commit,
+    Conflict,
+    Route,
+    Snapshot,
+    Store,
+)
+
+MOST_ATTEMPTS = 50
+FAILED_TIMER_SECONDS = 600
+
+_OFFERS = LogTail("offers", 8)
+"""Nearly every tap needs these, so they come with its table."""
+_TICK = Tick(id="", place=Place("timer", ""))
+_NOTHING = Handled()
+
+
+class Referee:
+    def __init__(
+        self,
+        store: Store,
+        engine: Engine,
+        decider: Decider,
+        drafter: Drafter,
+        outbox: Outbox,
+        metrics: Metrics,
+        clock: Callable[[], float],
+    ) -> None:
+        self._store, self._engine, self._decider, self._drafter = store, engine, decider, drafter
+        self._outbox, self._metrics, self._clock = outbox, metrics, clock
+        self._queues = Queues()
+
+    async def handle(self, event: Event) -> Handled:
+        """Raises only `StoreDown`."""
+        place = event.place
+        chat = qualified(place.platform, place.chat)
+        visitor = ""
+        if place.private and event.sender and not isinstance(event, Joined | Removed):
+            visitor = qualified(place.platform, event.sender.id)
+        await self._queues.enter(chat)
+        try:
+            if isinstance(event, Moved):
+                old = qualified(place.platform, event.old_chat)
+                await move_chat(self._store, self._engine, old, chat, self._clock())
+            result, handled = await self._referee(Route(chat, visitor), event)
+            if isinstance(event, Removed) and result != "duplicate":
+                await self._store.drop_mail(chat)
+        except StoreDown as error:
+            log.error("The store failed, so the event must come again: %s", error)
+            self._metrics.events[place.platform, "store_down"] += 1
+            raise
+        except Exception as error:
+            log_failure("An event was dropped", error)
+            result, handled = "failed", _NOTHING
+        finally:
+            self._queues.leave(chat)
+        self._metrics.events[place.platform, result] += 1
+        return handled
+
+    async def wake(self, table: str) -> None:
+        """Fire the table's timer, unless it has been fired or moved meanwhile."""
+        result, _ = await self._referee(Route(table=table), _TICK)
+        self._metrics.events[_TICK.place.platform, result] += 1
+
+    async def _referee(self, route: Route, event: Event) -> tuple[str, Handled]:
+        event_id = qualified(event.place.platform, event.id) if event.id else ""
+        log, last = (_OFFERS.log, _OFFERS.last) if isinstance(event, Tap) else ("", 0)
+        loaded = await self._store.load(route, event_id, log, last)
+        # A table's own chat, its players' private chats and its timer take turns.
+        table = loaded.table or token_hex(8)
+        stale = await self._queues.enter(table)
+        try:
+            for attempt in range(MOST_ATTEMPTS):
+                if stale:
+                    loaded = await self._store.load(route, event_id, log, last)
+                try:
+                    return await self._attempt(event, event_id, loaded)
+                except AlreadyCommitted:
+                    return "duplicate", _NOTHING
+                except Conflict:
+                    self._metrics.conflicts += 1
+                    stale = True
+                    await asyncio.sleep(random.random() * attempt / 500)
+            raise StoreDown("other processes keep changing the table")
+        finally:
+            self._queues.leave(table)
+
+    async def _attempt(self, event: Event, event_id: str, loaded: Snapshot) -> tuple[str, Handled]:
+        now = self._clock()
+        is_tick = isinstance(event, Tick)
+        if loaded.event_seen or (is_tick and (loaded.wake_at is None or loaded.wake_at > now)):
+            await self._lend_token(event, loaded, now)
+            return "duplicate", _NOTHING
+
+        table = loaded.table or token_hex(8)
+        fetched: dict[object, object] = {_OFFERS: loaded.tail} if isinstance(event, Tap) else {}
+        try:
+            outcome = await self._decider.decide(table, loaded.state, event, now, fetched)
+            if outcome:
+                commit = Commit(now=self._clock(), event=event_id)
+                handled = self._drafter.add_outcome(commit, event, table, loaded, outcome)
+        except StoreDown:
+            raise
+        except Exception as error:
+            log_failure(f"Deciding a {type(event).__name__} failed", error)
+            if is_tick:
+                await self._reset_timer(loaded, now + FAILED_TIMER_SECONDS)
+            else:
+                await self._apologise(event, event_id, loaded)
+            return "failed", _NOTHING
+
+        if outcome:
+            await self._commit(commit)
+            return "committed", handled
+        if is_tick:
+            await self._reset_timer(loaded, None)
+        elif loaded.mail_waiting:
+            await self._lend_token(event, loaded, now)
+        return "ignored", _NOTHING
+
+    async def _lend_token(self, event: Event, loaded: Snapshot, now: float) -> None:
+        """An event with no answer of its own still carries the replies that wait for a token."""
+        if loaded.mail_waiting and event.reply_token:
+            commit = Commit(now=now)
+            self._drafter.add_replies(commit, event, [])
+            await self._commit(commit)
+
+    async def _apologise(self, event: Event, event_id: str, loaded: Snapshot) -> None:
+        commit = Commit(now=self._clock(), event=event_id)
+        apology = self._engine.apology(loaded.state, event)
+        self._drafter.add_replies(commit, event, [apology] if apology else [])
+        await self._commit(commit)
+
+    async def _reset_timer(self, loaded: Snapshot, wake_at: float | None) -> None:
+        change = Change(
+            table=loaded.table, version=loaded.version, state=loaded.state, wake_at=wake_at
+        )
+        await self._commit(Commit(now=self._clock(), change=change))
+
+    async def _commit(self, commit: Commit) -> None:
+        commit.lease = self._outbox.new_lease()
+        self._outbox.deliver(await self._store.commit(commit))

@@ -1,0 +1,114 @@
+"""All that the web server, a poller and the terminal need of a running bot."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable, Iterable
+from secrets import randbelow, token_hex
+
+from luktao.chat.platform import Handle, Platform, StoreDown
+from luktao.engine.outcome import DiceSource
+from luktao.service.commits import Drafter
+from luktao.service.courier import Courier
+from luktao.service.deciding import Decider
+from luktao.service.engine import Engine
+from luktao.service.failures import log, log_failure
+from luktao.service.links import LinkedFile, find_link
+from luktao.service.metrics import Metrics
+from luktao.service.outbox import Outbox
+from luktao.service.referee import Referee
+from luktao.store.protocol import Store
+
+__all__ = ["Engine", "Service", "secure_dice"]
+
+SWEEP_SECONDS = 0.5
+TIMER_SECONDS = 1
+RENEW_SECONDS = 1
+DRAIN_SECONDS = 15
+MOST_TIMERS_AT_ONCE = 500
+
+
+def secure_dice(sides: int, kept: int) -> int:
+    return randbelow(sides) + 1
+
+
+class Service:
+    def __init__(
+        self,
+        store: Store,
+        platforms: Iterable[Platform],
+        engine: Engine,
+        public_url: str | None = None,
+        *,
+        clock: Callable[[], float] = time.time,
+        dice: DiceSource = secure_dice,
+        live: bool = True,
+    ) -> None:
+        named = {platform.name: platform for platform in platforms}
+        self._store, self._clock, self._process = store, clock, token_hex(8)
+        self._chores: list[asyncio.Task[None]] = []
+        self.metrics = Metrics()
+        courier = Courier(named, engine, self.metrics, clock)
+        self.outbox = Outbox(store, courier, engine, named, clock)
+        decider = Decider(store, named, engine, dice, live)
+        drafter = Drafter(named, public_url)
+        self._referee = Referee(store, engine, decider, drafter, self.outbox, self.metrics, clock)
+        self.handle: Handle = self._referee.handle
+
+    async def start(self) -> None:
+        """Begin firing timers, and sending what was left waiting."""
+        self._chores = [
+            asyncio.create_task(_repeat(chore, seconds))
+            for chore, seconds in (
+                (self.outbox.renew_leases, RENEW_SECONDS),
+                (self.outbox.sweep, SWEEP_SECONDS),
+                (self.fire_timers, TIMER_SECONDS),
+            )
+        ]
+
+    async def stop(self, seconds: float = DRAIN_SECONDS) -> None:
+        """Finish the sends under way. Call it once no more events come, then close the store."""
+        for chore in self._chores[1:]:
+            chore.cancel()
+        await self.outbox.drain(seconds)
+        for chore in self._chores:
+            chore.cancel()
+        await asyncio.gather(*self._chores, return_exceptions=True)
+
+    async def fire_timers(self) -> None:
+        for table, _ in await self._store.timers(self._clock(), MOST_TIMERS_AT_ONCE):
+            await self._referee.wake(table)
+            # SQLite never yields, and a crowd of timers must not keep the webhooks waiting.
+            await asyncio.sleep(0)
+
+    async def healthy(self) -> bool:
+        try:
+            await self._store.check_writable()
+        except StoreDown:
+            return False
+        return True
+
+    async def linked_file(self, key: str) -> LinkedFile | None:
+        """What `/files/{key}` serves. Raises `StoreDown`."""
+        return await find_link(self._store, key, self._clock())
+
+    async def hold_lease(self, name: str, seconds: float) -> bool:
+        """Take or extend a lease that one process has at a time. Raises `StoreDown`."""
+        return await self._store.hold(name, self._process, seconds)
+
+    async def release_lease(self, name: str) -> None:
+        await self._store.hold(name, self._process, 0)
+
+
+async def _repeat(chore: Callable[[], Awaitable[None]], seconds: float) -> None:
+    store_was_up = True
+    while True:
+        try:
+            await chore()
+            store_was_up = True
+        except StoreDown as error:
+            if store_was_up:
+                log.error("The store failed during %s: %s", chore.__name__, error)
+            store_was_up = False
+        except Exception as error:
+            log_failure(f"{chore.__name__} failed", error)
+        await asyncio.sleep(seconds)

@@ -1,0 +1,127 @@
+"""Every table in one file, from either store into either.
+
+The file is JSON Lines: a header, the signposts, a line for each table, and a closing count.
+States and log entries keep their stored bytes, in base64, so they stay under the table codec.
+"""
+
+from collections.abc import Callable, Iterator
+from os import fsync
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+
+from msgspec import DecodeError, Struct, json
+
+from luktao.store.protocol import Signposts, Store, TableRecord
+
+FORMAT = 1
+
+Progress = Callable[[int, int], None]
+"""Told how many tables are done, and of how many."""
+
+
+class BadBackup(Exception):
+    """Says in one line what is wrong with the file. The store is untouched."""
+
+
+class Restored(Struct):
+    written: int = 0
+    unchanged: int = 0
+    kept: int = 0
+    """Tables left alone, because the store has a different game under their id or in their chat."""
+
+
+class _Header(Struct):
+    luktao_backup: int
+
+
+class _End(Struct, tag="end"):
+    tables: int
+
+
+async def backup(store: Store, path: Path, progress: Progress | None = None) -> int:
+    """Return the number of tables. An earlier backup is replaced only once this one is whole."""
+    _refuse_to_replace_other_files(path)
+    tables, written = await store.table_ids(), 0
+    with NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.", delete=False) as file:
+        draft = Path(file.name)
+        try:
+            file.write(_line(_Header(FORMAT)) + _line(await store.dump_signposts()))
+            for done, table in enumerate(tables, 1):
+                if record := await store.dump_table(table):
+                    file.write(_line(record))
+                    written += 1
+                if progress:
+                    progress(done, len(tables))
+            file.write(_line(_End(written)))
+            file.flush()
+            fsync(file.fileno())
+            file.close()
+            draft.replace(path)  # noqa: ASYNC240
+        finally:
+            file.close()
+            draft.unlink(missing_ok=True)  # noqa: ASYNC240
+    return written
+
+
+async def restore(
+    store: Store, path: Path, progress: Progress | None = None, *, overwrite: bool = False
+) -> Restored:
+    """A game that is already in the store may be the newer one, so it stays unless `overwrite`."""
+    # Reading the file through once finds any damage before anything is written.
+    total = sum(isinstance(record, TableRecord) for record in _read(path))
+    result, done = Restored(), 0
+    for record in _read(path):
+        if isinstance(record, Signposts):
+            await store.put_signposts(record)
+            continue
+        if await store.dump_table(record.id) == record:
+            result.unchanged += 1
+        elif await store.put_table(record, overwrite=overwrite):
+            result.written += 1
+        else:
+            result.kept += 1
+        done += 1
+        if progress:
+            progress(done, total)
+    return result
+
+
+def _line(record: Struct) -> bytes:
+    return json.encode(record) + b"\n"
+
+
+def _format_of(path: Path) -> int | None:
+    with path.open("rb") as file:
+        try:
+            return json.decode(file.readline(1000), type=_Header).luktao_backup
+        except (DecodeError, UnicodeDecodeError):
+            return None
+
+
+def _refuse_to_replace_other_files(path: Path) -> None:
+    if path.exists() and path.stat().st_size and _format_of(path) is None:
+        raise BadBackup(f"{path} exists and is not a Luktao backup. Choose another name.")
+
+
+def _read(path: Path) -> Iterator[Signposts | TableRecord]:
+    version = _format_of(path)
+    if version is None:
+        raise BadBackup(f"{path} is not a Luktao backup.")
+    if version > FORMAT:
+        raise BadBackup(f"{path} was made by a newer Luktao. Upgrade this one to restore it.")
+    decoder = json.Decoder(Signposts | TableRecord | _End)
+    tables = 0
+    with path.open("rb") as file:
+        file.readline()
+        for number, line in enumerate(file, 2):
+            try:
+                record = decoder.decode(line)
+            except (DecodeError, UnicodeDecodeError) as error:
+                raise BadBackup(f"{path} is damaged at line {number}: {error}") from None
+            if isinstance(record, _End):
+                if record.tables == tables and not file.read().strip():
+                    return
+                break
+            tables += isinstance(record, TableRecord)
+            yield record
+    raise BadBackup(f"{path} is cut short, or has lines missing or added.")

@@ -1,0 +1,1 @@
+drop_mail(args[1])

@@ -1,0 +1,26 @@
+-- Stands before every other script, after the limits from protocol.py.
+-- ARGV[1] is a JSON array of arguments, and any blobs follow it in the order they are read.
+--
+-- Keys, all under "luktao:"
+--   chats, moved, choices    hashes: chat -> table, old chat -> new chat, user -> table
+--   tables, timers           the set of table ids; table ids scored by when they wake
+--   table:ID                 hash of version, state and chat
+--   table:ID:logs, :log:NAME the set of a table's logs; each log as a list
+--   table:ID:members, :links its users; the keys of its links
+--   user:USER                the set of tables that a user belongs to
+--   mail:CHAT, tokens:CHAT   lists of waiting replies and of reply tokens
+--   box:CHAT                 hash of the outbox's lease and memo
+--   due:PLATFORM             chats scored by when their lease or pause ends
+--   event:ID, link:KEY, lease:NAME   strings that expire
+
+local call, args = redis.call, cjson.decode(ARGV[1])
+
+local blobs_read = 1
+local function next_blob()
+  blobs_read = blobs_read + 1
+  return ARGV[blobs_read]
+end
+
+local function current_chat(chat)
+  return call('HGET', 'luktao:moved', chat) or chat
+end

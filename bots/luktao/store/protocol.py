@@ -1,0 +1,200 @@
+"""What the service asks of a store. Each method is one atomic step.
+
+Chats, users and events are named `platform:id`. Every method may raise `StoreDown`.
+"""
+
+from typing import Protocol
+
+from msgspec import Struct
+
+from luktao.engine.outcome import LogEdit
+
+EVENT_SECONDS = 48 * 3600
+LINK_SECONDS = 24 * 3600
+MOST_LINKS = 5
+"""A table's older links stop working, so that repeated exports cannot fill the store."""
+LEASE_SECONDS = 8
+MEMO_SECONDS = 120
+"""How long a chat's memo outlives its last waiting reply."""
+MOST_WAITING = 100
+OVERFLOW = b"!"
+"""Marks the one entry kept past `MOST_WAITING`, which stands for all that were dropped."""
+
+
+class StoreUnusable(Exception):
+    """Says in one line, without credentials, what the host must mend."""
+
+
+class Conflict(Exception):
+    """The table changed after it was loaded. Nothing was written."""
+
+
+class AlreadyCommitted(Exception):
+    """The event's id is known. Nothing was written."""
+
+
+class Route(Struct, frozen=True):
+    """The way to a table: by its id if given, else through a user's choice, else by its chat."""
+
+    chat: str = ""
+    user: str = ""
+    table: str = ""
+
+
+class Snapshot(Struct):
+    table: str
+    """Empty when there is no table yet."""
+    version: int
+    state: bytes | None
+    wake_at: float | None
+    visiting: bool
+    """The route led from a private chat to a group's table."""
+    event_seen: bool
+    mail_waiting: bool
+    tail: list[bytes]
+
+
+class Change(Struct, kw_only=True):
+    table: str
+    version: int
+    """As loaded. 0 makes the table, and points `chat` to it."""
+    chat: str = ""
+    state: bytes | None
+    """None erases the table."""
+    logs: dict[str, LogEdit] = {}
+    wake_at: float | None = None
+    joined: list[str] = []
+    left: list[str] = []
+    revoke_links: bool = False
+
+
+class Post(Struct):
+    """For a chat's outbox. A token is kept only while replies wait."""
+
+    chat: str
+    entries: list[bytes]
+    token: bytes = b""
+
+
+class Commit(Struct, kw_only=True):
+    now: float
+    event: str = ""
+    change: Change | None = None
+    posts: list[Post] = []
+    lease: str = ""
+    """Taken on each posted chat that nobody else is serving."""
+    links: dict[str, bytes] = {}
+    choices: dict[str, str] = {}
+    """The table that each user's private chat leads to. Empty for its own."""
+
+
+class Mail(Struct):
+    """A chat's outbox, which only the holder of its lease may send."""
+
+    chat: str
+    lease: str
+    entries: list[bytes]
+    tokens: list[bytes]
+    memo: bytes
+    """What the last holder left for the next."""
+
+
+class Receipt(Struct, kw_only=True):
+    entries_done: int = 0
+    tokens_done: int = 0
+    memo: bytes = b""
+    resume_at: float = 0
+    """If set, nobody sends to the chat until then."""
+    needs_token: bool = False
+    """Without a token, what is left waits for the next post."""
+
+
+class TableRecord(Struct, tag="table"):
+    id: str
+    chat: str
+    """Empty for a table that a move set aside."""
+    state: bytes
+    wake_at: float | None
+    logs: dict[str, list[bytes]]
+    members: list[str]
+
+    def as_change(self) -> Change:
+        return Change(
+            table=self.id,
+            version=0,
+            chat=self.chat,
+            state=self.state,
+            logs={name: LogEdit(append=entries) for name, entries in self.logs.items()},
+            wake_at=self.wake_at,
+            joined=self.members,
+        )
+
+
+class Signposts(Struct, tag="signposts"):
+    moved: dict[str, str]
+    choices: dict[str, str]
+
+
+class Store(Protocol):
+    description: str
+
+    async def load(
+        self, route: Route, event: str = "", log: str = "", last: int = 0
+    ) -> Snapshot: ...
+
+    async def log_tail(self, table: str, log: str, last: int) -> list[bytes]:
+        """Oldest first, and all of them if `last` is 0."""
+
+    async def states_of(self, user: str) -> list[bytes]:
+        """The state of each table that the user belongs to, in the order of their ids."""
+
+    async def commit(self, commit: Commit) -> list[Mail]:
+        """Write all of it and return the outboxes leased, or raise having written none of it."""
+
+    async def move_chat(self, old: str, new: str, *, prefer_new: bool, now: float) -> str:
+        """Lead `old`'s table, outbox and later traffic to `new`. Harmless to repeat.
+
+        If both chats have a table, one is set aside without its timer, and its id is returned.
+        """
+
+    async def timers(self, until: float, most: int) -> list[tuple[str, float]]:
+        """The tables that are due by `until`, earliest first, each with its time."""
+
+    async def link(self, key: str) -> bytes | None: ...
+
+    async def claim_mail(self, platform: str, lease: str, now: float, most: int) -> list[Mail]:
+        """Lease outboxes whose pause or lease has run out."""
+
+    async def renew_mail(self, mail: Mail, now: float) -> None: ...
+
+    async def settle_mail(
+        self, mail: Mail, receipt: Receipt, next_lease: str, now: float
+    ) -> Mail | None:
+        """Strike off what is done, and return what can be sent now, under `next_lease`.
+
+        Does nothing if the lease has passed on, so it is harmless to repeat.
+        """
+
+    async def drop_mail(self, chat: str) -> None: ...
+
+    async def hold(self, name: str, holder: str, seconds: float) -> bool:
+        """Take or extend a named lease, unless another holds it. 0 seconds gives it up."""
+
+    async def table_ids(self) -> list[str]: ...
+
+    async def dump_table(self, table: str) -> TableRecord | None: ...
+
+    async def put_table(self, record: TableRecord, *, overwrite: bool) -> bool:
+        """False if the table exists or its chat has another, unless told to overwrite them."""
+
+    async def dump_signposts(self) -> Signposts: ...
+
+    async def put_signposts(self, signposts: Signposts) -> None:
+        """Adds to those in the store, and replaces none."""
+
+    async def check_writable(self) -> None: ...
+
+    async def warnings(self) -> list[str]:
+        """How games could be lost as the store is set up, each with its remedy."""
+
+    async def close(self) -> None: ...

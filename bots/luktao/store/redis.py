@@ -1,0 +1,290 @@
+"""The store that any number of processes share. Each step that must be atomic is a Lua script."""
+
+from hashlib import sha1
+from importlib.resources import files
+from typing import Any, Self
+
+from msgspec import json
+from redis.asyncio import BlockingConnectionPool
+from redis.exceptions import NoScriptError, RedisError
+
+from luktao.chat.platform import StoreDown
+from luktao.store import protocol
+from luktao.store.protocol import (
+    AlreadyCommitted,
+    Change,
+    Commit,
+    Conflict,
+    Mail,
+    Receipt,
+    Route,
+    Signposts,
+    Snapshot,
+    StoreUnusable,
+    TableRecord,
+)
+
+# Two overlapping processes fit within the 20 connections of the smallest hosted plans.
+MOST_CONNECTIONS = 8
+TIMEOUT_SECONDS = 5
+
+_LIMITS = "".join(
+    f"local {name} = {getattr(protocol, name)}\n"
+    for name in (
+        "EVENT_SECONDS",
+        "LINK_SECONDS",
+        "MOST_LINKS",
+        "LEASE_SECONDS",
+        "MEMO_SECONDS",
+        "MOST_WAITING",
+    )
+)
+_LIMITS += f"local OVERFLOW = '{protocol.OVERFLOW.decode()}'\n"
+
+
+class _Script:
+    def __init__(self, *parts: str) -> None:
+        folder = files(__package__) / "lua"
+        texts = ((folder / f"{part}.lua").read_text("utf-8") for part in ("shared", *parts))
+        self.source = _LIMITS + "\n".join(texts)
+        self.sha = sha1(self.source.encode(), usedforsecurity=False).hexdigest().encode()
+
+
+_LOAD = _Script("load")
+_COMMIT = _Script("tables", "outbox", "commit")
+_MOVE_CHAT = _Script("tables", "outbox", "move_chat")
+_STATES_OF = _Script("states_of")
+_CLAIM_MAIL = _Script("outbox", "claim_mail")
+_RENEW_MAIL = _Script("outbox", "renew_mail")
+_SETTLE_MAIL = _Script("outbox", "settle_mail")
+_DROP_MAIL = _Script("outbox", "drop_mail")
+_HOLD = _Script("hold")
+_DUMP_TABLE = _Script("dump_table")
+_PUT_TABLE = _Script("tables", "put_table")
+
+
+class RedisStore:
+    def __init__(self, url: str) -> None:
+        self._pool = BlockingConnectionPool.from_url(
+            url,
+            protocol=2,
+            max_connections=MOST_CONNECTIONS,
+            timeout=TIMEOUT_SECONDS,
+            socket_timeout=TIMEOUT_SECONDS,
+            socket_connect_timeout=TIMEOUT_SECONDS,
+        )
+        at = self._pool.connection_kwargs
+        address = at.get("path") or f"{at.get('host', 'localhost')}:{at.get('port', 6379)}"
+        self.description = f"Redis at {address}"
+
+    @classmethod
+    async def connect(cls, url: str) -> Self:
+        try:
+            store = cls(url)
+        except ValueError:
+            raise StoreUnusable("REDIS_URL must look like redis://host:6379/0") from None
+        try:
+            policy = (await store._info()).get("maxmemory_policy", "")
+        except (StoreDown, TypeError) as error:
+            await store.close()
+            hint = "Check REDIS_URL, and that Redis is running."
+            if "CERTIFICATE_VERIFY_FAILED" in str(error):
+                hint = "If its certificate is self-signed, add ?ssl_cert_reqs=none to REDIS_URL."
+            raise StoreUnusable(f"Cannot use {store.description} ({error}). {hint}") from None
+        if policy.startswith("allkeys"):
+            await store.close()
+            raise StoreUnusable(
+                f"{store.description} deletes games when it is full (maxmemory-policy {policy}). "
+                "Set maxmemory-policy to noeviction."
+            )
+        return store
+
+    async def load(self, route: Route, event: str = "", log: str = "", last: int = 0) -> Snapshot:
+        table, version, state, wake_at, visiting, seen, waiting, tail = await self._run(
+            _LOAD, (route.chat, route.user, route.table, event, log, last)
+        )
+        return Snapshot(
+            table.decode(),
+            version,
+            state,
+            _time(wake_at),
+            visiting > 0,
+            seen > 0,
+            waiting > 0,
+            tail,
+        )
+
+    async def log_tail(self, table: str, log: str, last: int) -> list[bytes]:
+        return list(await self._call("LRANGE", f"luktao:table:{table}:log:{log}", -last, -1))
+
+    async def states_of(self, user: str) -> list[bytes]:
+        return list(await self._run(_STATES_OF, (user,)))
+
+    async def commit(self, commit: Commit) -> list[Mail]:
+        blobs: list[bytes] = []
+        change = _flatten(commit.change, blobs) if commit.change else False
+        blobs += commit.links.values()
+        posts = []
+        for post in commit.posts:
+            posts.append((post.chat, len(post.entries), bool(post.token)))
+            blobs += post.entries
+            if post.token:
+                blobs.append(post.token)
+        links, lease = list(commit.links), commit.lease
+        answer = await self._run(
+            _COMMIT, (commit.now, commit.event, change, links, commit.choices, posts, lease), *blobs
+        )
+        if answer == b"seen":
+            raise AlreadyCommitted
+        if answer == b"conflict":
+            raise Conflict
+        return [_mail(row, lease) for row in answer]
+
+    async def move_chat(self, old: str, new: str, *, prefer_new: bool, now: float) -> str:
+        aside: bytes = await self._run(_MOVE_CHAT, (old, new, prefer_new, now))
+        return aside.decode()
+
+    async def timers(self, until: float, most: int) -> list[tuple[str, float]]:
+        due = await self._call(
+            "ZRANGEBYSCORE", "luktao:timers", "-inf", until, "WITHSCORES", "LIMIT", 0, most
+        )
+        return [(table.decode(), float(at)) for table, at in _pairs(due)]
+
+    async def link(self, key: str) -> bytes | None:
+        content: bytes | None = await self._call("GET", f"luktao:link:{key}")
+        return content
+
+    async def claim_mail(self, platform: str, lease: str, now: float, most: int) -> list[Mail]:
+        rows = await self._run(_CLAIM_MAIL, (platform, lease, now, most))
+        return [_mail(row, lease) for row in rows]
+
+    async def renew_mail(self, mail: Mail, now: float) -> None:
+        await self._run(_RENEW_MAIL, (mail.chat, mail.lease, now))
+
+    async def settle_mail(
+        self, mail: Mail, receipt: Receipt, next_lease: str, now: float
+    ) -> Mail | None:
+        done = (receipt.entries_done, receipt.tokens_done, receipt.resume_at, receipt.needs_token)
+        row = await self._run(
+            _SETTLE_MAIL, (mail.chat, mail.lease, *done, next_lease, now), receipt.memo
+        )
+        return _mail(row, next_lease) if row else None
+
+    async def drop_mail(self, chat: str) -> None:
+        await self._run(_DROP_MAIL, (chat,))
+
+    async def hold(self, name: str, holder: str, seconds: float) -> bool:
+        return bool(await self._run(_HOLD, (name, holder, round(seconds * 1000))))
+
+    async def table_ids(self) -> list[str]:
+        return sorted(table.decode() for table in await self._call("SMEMBERS", "luktao:tables"))
+
+    async def dump_table(self, table: str) -> TableRecord | None:
+        row = await self._run(_DUMP_TABLE, (table,))
+        if not row:
+            return None
+        chat, state, wake_at, logs, members = row
+        return TableRecord(
+            table,
+            chat.decode(),
+            state,
+            _time(wake_at),
+            {name.decode(): entries for name, entries in sorted(logs) if entries},
+            sorted(member.decode() for member in members),
+        )
+
+    async def put_table(self, record: TableRecord, *, overwrite: bool) -> bool:
+        blobs: list[bytes] = []
+        change = _flatten(record.as_change(), blobs)
+        return bool(await self._run(_PUT_TABLE, (change, overwrite), *blobs))
+
+    async def dump_signposts(self) -> Signposts:
+        return Signposts(await self._hash("luktao:moved"), await self._hash("luktao:choices"))
+
+    async def put_signposts(self, signposts: Signposts) -> None:
+        for key, fields in ("luktao:moved", signposts.moved), ("luktao:choices", signposts.choices):
+            for field, value in fields.items():
+                await self._call("HSETNX", key, field, value)
+
+    async def check_writable(self) -> None:
+        await self._call("SET", "luktao:health", "", "EX", 60)
+
+    async def warnings(self) -> list[str]:
+        info, found = await self._info(), []
+        if info.get("aof_enabled") != "1":
+            found.append(
+                "Redis keeps no append-only file, so a crash loses the latest changes or every "
+                "game. Set appendonly to yes, or choose a plan with persistence."
+            )
+        if info.get("maxmemory_policy", "").startswith("volatile"):
+            found.append(
+                "When Redis is full it forgets event ids, so a command could run twice. "
+                "Set maxmemory-policy to noeviction."
+            )
+        return found
+
+    async def close(self) -> None:
+        await self._pool.disconnect()
+
+    async def _info(self) -> dict[str, str]:
+        # Hosted Redis often bars CONFIG, but answers INFO.
+        lines = (await self._call("INFO")).decode().splitlines()
+        return dict(line.split(":", 1) for line in lines if ":" in line)
+
+    async def _hash(self, key: str) -> dict[str, str]:
+        fields = _pairs(await self._call("HGETALL", key))
+        return {field.decode(): value.decode() for field, value in fields}
+
+    async def _run(self, script: _Script, arguments: tuple[object, ...], *blobs: bytes) -> Any:
+        header = json.encode(arguments)
+        try:
+            return await self._call(b"EVALSHA", script.sha, b"0", header, *blobs)
+        except NoScriptError:
+            return await self._call(b"EVAL", script.source, b"0", header, *blobs)
+
+    async def _call(self, *command: bytes | str | float) -> Any:
+        try:
+            connection = await self._pool.get_connection()  # type: ignore[no-untyped-call]
+            try:
+                await connection.send_command(*command)
+                return await connection.read_response()
+            finally:
+                await self._pool.release(connection)
+        except NoScriptError:
+            raise
+        except (RedisError, OSError) as error:
+            raise StoreDown(str(error).rstrip(".")) from error
+
+
+def _flatten(change: Change, blobs: list[bytes]) -> dict[str, object]:
+    """The change as the scripts read it, with its state and log entries moved to `blobs`."""
+    logs = []
+    if change.state is not None:
+        blobs.append(change.state)
+        for name, edit in change.logs.items():
+            logs.append((name, edit.clear, edit.drop_newest, len(edit.append), edit.keep_newest))
+            blobs += edit.append
+    return {
+        "table": change.table,
+        "version": change.version,
+        "chat": change.chat,
+        "erase": change.state is None,
+        "logs": logs,
+        "wake_at": change.wake_at,
+        "joined": change.joined,
+        "left": change.left,
+        "revoke_links": change.revoke_links,
+    }
+
+
+def _mail(row: list[Any], lease: str) -> Mail:
+    chat, entries, tokens, memo = row
+    return Mail(chat.decode(), lease, entries, tokens, memo)
+
+
+def _time(score: bytes | None) -> float | None:
+    return None if score is None else float(score)
+
+
+def _pairs(flat: list[bytes]) -> "zip[tuple[bytes, bytes]]":
+    return zip(flat[::2], flat[1::2], strict=True)
