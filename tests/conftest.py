@@ -1,6 +1,7 @@
 import pytest
 
 from luktao.store import open_store
+from tests.support.driver import Driver
 from tests.support.redis_server import RedisServer
 
 
@@ -36,3 +37,10 @@ async def store(request, tmp_path):
     opened = await open_store(url, tmp_path)
     yield opened
     await opened.close()
+
+
+@pytest.fixture
+def table():
+    """A new table of the real game, to play at from a test that is not async."""
+    with Driver() as driver:
+        yield driver

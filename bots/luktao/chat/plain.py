@@ -11,9 +11,8 @@ def card_text(card: Card, draw: Callable[[Row], str] | None = None) -> str:
 
 
 def awaited_text(reply: Reply) -> str:
-    """Who is awaited, followed by anyone mentioned whom that line does not already name."""
-    unnamed = (f"@{person.name}" for person in reply.mentions if person.name not in reply.awaited)
-    return " ".join(filter(None, [reply.awaited, *unnamed]))
+    mentions = (f"@{person.name}" for person in reply.mentions)
+    return " ".join(filter(None, [reply.awaited, *mentions]))
 
 
 def plain_text(reply: Reply, draw: Callable[[Row], str] | None = None) -> str:

@@ -1,0 +1,82 @@
+"""`luktao play`. It keeps a store of its own, so chosen dice never reach a live chat."""
+
+import sys
+from datetime import datetime, timedelta, timezone
+from pathlib import Path
+
+import click
+
+from luktao.chat.platform import StoreDown
+from luktao.service.service import Engine
+from luktao.store.sqlite import SqliteStore
+from luktao.terminal import entries, screen
+from luktao.terminal.script import GUIDE, Script, is_answered
+from luktao.terminal.stage import BadLine, Clock
+from luktao.terminal.table import Answer, TerminalTable
+
+BANGKOK = timezone(timedelta(hours=7))
+WELCOME = "Type as you would in a chat. `ann> ` speaks as ann, :tap LABEL taps, :help, :quit."
+
+
+def run(data_dir: Path, fresh: bool, as_json: bool, engine: Engine) -> int:
+    """Play until the input ends, and return the exit status. Raises `StoreUnusable`."""
+    store = SqliteStore(None if fresh else data_dir / "terminal.sqlite3")
+    # The clock stays where it was moved to, or a saved game's timers would lie in the future.
+    clock_file = data_dir / "terminal.clock"
+    clock = Clock(stopped_at=_noon_today()) if fresh else Clock(ahead=_read_ahead(clock_file))
+    table = TerminalTable(store, engine, clock)
+    try:
+        return _play(Script(table, Path.cwd()), as_json)
+    finally:
+        table.close()
+        if clock.ahead and not fresh:
+            clock_file.write_text(f"{clock.ahead}\n")
+
+
+def _play(script: Script, as_json: bool) -> int:
+    at_keyboard = sys.stdin.isatty()
+    status = 0
+
+    def show(answer: Answer) -> None:
+        if as_json:
+            click.echo(screen.as_json(answer, script.save).encode())
+            return
+        for reply in answer.replies:
+            click.echo("\n".join(screen.as_lines(reply, script.save, click.style)) + "\n")
+
+    if at_keyboard and not as_json:
+        click.secho(WELCOME, dim=True)
+        if script.table.stored().state is None:
+            show(script.table.add_bot())
+    prompt = (lambda: "") if as_json else (lambda: _prompt(script))
+    for number, entry in entries.from_keyboard(prompt) if at_keyboard else entries.from_pipe():
+        if entry.strip() in (":quit", ":exit", ":q"):
+            break
+        try:
+            if entry.strip() == ":help":
+                click.echo(GUIDE, err=as_json)
+            elif answer := script.run(entry):
+                show(answer)
+        except (BadLine, StoreDown) as error:
+            click.echo(f"line {number}: {error}" if number else error, err=True)
+            status = 0 if at_keyboard else 1
+            if as_json and is_answered(entry):
+                show(Answer([], []))
+    return status
+
+
+def _prompt(script: Script) -> str:
+    table = script.table
+    where = "private" if table.in_private else table.group.topic and f"topic {table.group.topic}"
+    return f"({where}) {script.speaker}> " if where else f"{script.speaker}> "
+
+
+def _noon_today() -> float:
+    return datetime.now(BANGKOK).replace(hour=12, minute=0, second=0, microsecond=0).timestamp()
+
+
+def _read_ahead(clock_file: Path) -> float:
+    try:
+        return float(clock_file.read_text())
+    except (FileNotFoundError, ValueError):
+        return 0

@@ -1,0 +1,142 @@
+"""The lines that `luktao play` reads, from a person, a pipe or a conversation test."""
+
+import re
+from itertools import count
+from pathlib import Path
+
+from luktao.chat.replies import Attachment
+from luktao.terminal.stage import BadLine
+from luktao.terminal.table import Answer, TerminalTable
+
+GUIDE = r"""ann> /roll 2d6       a message from ann; without a name, from the last speaker
+| more               a further line of it (at a keyboard, end the line with \ instead)
+:tap ann LABEL       ann taps the newest button with this in its label
+:dice 3 4 6          the next dice to fall
+:wait 25h            move the clock on (s, m, h, d, w)
+:private             the next messages go to each speaker's private chat
+:topic 7 [TITLE]     ... to a topic of the group
+:group [NAME]        ... to the group, or to another group
+:file [PATH]         attach a file to the next message; alone, the last one that the bot sent
+:edit ann TEXT       ann edits her last message; :unsend ann takes it back
+:name ann Ann Lee    ann's display name; :admin ann makes her an admin of the group
+:leave ann           ann leaves the group; :join and :kick add and remove the bot
+?> /roll 2d6         a message from someone anonymous"""
+
+_SPEAKER = re.compile(r"([^\s/!>]\S*?)>(?: |$|(?=[/!]))")
+_DIRECTIVE = re.compile(r":([A-Za-z]{2,})(?:\s+(.*))?", re.DOTALL)
+_SPAN = re.compile(r"([0-9]{1,9}(?:\.[0-9]+)?)\s*([smhdw])\s*")
+_UNIT_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
+_LONGEST_WAIT_YEARS = 10
+
+
+def is_remark(line: str) -> bool:
+    """A blank line, a comment, or the expected output in a conversation test."""
+    return not line.strip() or line.startswith(("#", "< ")) or line == "<"
+
+
+def continuation(line: str) -> str | None:
+    """The further line of a message that this line holds, if it is one."""
+    return line[1:].removeprefix(" ") if line.startswith("|") else None
+
+
+def is_answered(entry: str) -> bool:
+    """Whether it is a message, a tap or a wait, each of which prints one line of JSON."""
+    directive = _DIRECTIVE.fullmatch(entry)
+    return directive[1] in ("tap", "wait") if directive else continuation(entry) is None
+
+
+class Script:
+    def __init__(self, table: TerminalTable, folder: Path) -> None:
+        """Files are read from `folder` and saved into it."""
+        self.table, self._folder = table, folder
+        self.speaker = "you"
+        self._next_file: Path | None = None
+        self._last_saved: Path | None = None
+
+    def run(self, entry: str) -> Answer | None:
+        """One line, with any further lines of its message. Raises `BadLine`."""
+        if directive := _DIRECTIVE.fullmatch(entry):
+            return self._direct(directive[1], (directive[2] or "").strip())
+        if continuation(entry) is not None:
+            raise BadLine("a line that starts with | must follow a message")
+        if named := _SPEAKER.match(entry):
+            self.speaker, entry = named[1], entry[named.end() :]
+        file, self._next_file = self._next_file, None
+        return self.table.say(self.speaker, entry, file=file)
+
+    def save(self, attachment: Attachment) -> Path:
+        """Under its own name, or the first free one like it."""
+        wanted = self._folder / Path(attachment.name).name
+        for copy in count(1):
+            path = wanted.with_stem(f"{wanted.stem}-{copy}") if copy > 1 else wanted
+            try:
+                with path.open("xb") as file:
+                    file.write(attachment.content)
+                break
+            except FileExistsError:
+                continue
+            except OSError as error:
+                raise BadLine(f"cannot save {path}: {error.strerror}") from None
+        self._last_saved = path
+        return path
+
+    def _direct(self, word: str, rest: str) -> Answer | None:
+        table = self.table
+        first, more = [*rest.split(maxsplit=1), "", ""][:2]
+        match word:
+            case "tap" if rest:
+                return table.tap(first, more) if more else table.tap(self.speaker, first)
+            case "wait":
+                return table.wait(_seconds(rest))
+            case "edit" if more:
+                return table.edit(first, more)
+            case "unsend":
+                return table.unsend(rest or self.speaker)
+            case "leave" if rest:
+                return table.leave(rest)
+            case "join":
+                return table.add_bot()
+            case "kick":
+                return table.remove_bot()
+            case "dice":
+                table.dice.chosen += _faces(rest)
+            case "private":
+                table.in_private, self.speaker = True, rest or self.speaker
+            case "topic" if rest:
+                table.go_to(topic=first, title=more)
+            case "group" if not rest.startswith("@"):
+                table.go_to(group=rest or "group")
+            case "file":
+                self._next_file = self._existing_file(rest)
+            case "name" if more:
+                table.display_names[first] = more
+            case "admin" if rest:
+                table.platform.admins.add(rest)
+            case _:
+                usage = re.search(rf":{word} [^;\n]*", GUIDE)
+                if usage:
+                    raise BadLine(f"write it like this: {re.sub(r'  +', ' - ', usage[0])}")
+                raise BadLine(f"there is no :{word}; :help lists the lines that there are")
+        return None
+
+    def _existing_file(self, name: str) -> Path:
+        path = self._folder / Path(name).expanduser() if name else self._last_saved
+        if path is None or not path.is_file():
+            raise BadLine(f"there is no file {name}" if name else "the bot has sent no file yet")
+        return path
+
+
+def _seconds(span: str) -> float:
+    if not span or _SPAN.sub("", span):
+        raise BadLine(":wait needs a length of time, such as 90m, 25h or 1d12h")
+    seconds = sum(float(number) * _UNIT_SECONDS[unit] for number, unit in _SPAN.findall(span))
+    if seconds > _LONGEST_WAIT_YEARS * 366 * _UNIT_SECONDS["d"]:
+        raise BadLine(f":wait goes up to {_LONGEST_WAIT_YEARS} years")
+    return seconds
+
+
+def _faces(listed: str) -> list[int]:
+    faces = listed.replace(",", " ").split()
+    if not faces or not all(face.isdecimal() and len(face) < 10 and int(face) for face in faces):
+        raise BadLine(":dice needs faces from 1 up, such as :dice 3 4 6")
+    return [int(face) for face in faces]

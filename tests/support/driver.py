@@ -1,0 +1,67 @@
+"""Plays at a table from a test, through the real service on an in-memory store.
+
+    def test_a_roll(table):
+        table.dice.chosen += [3, 4]
+        assert "= 7" in table.say("ann", "/roll 2d6").text
+
+`say`, `tap` and `wait` return an `Answer`. See `TerminalTable` for the rest.
+"""
+
+from datetime import datetime
+
+from luktao.engine.needs import Missing
+from luktao.service.service import Engine
+from luktao.store.sqlite import SqliteStore
+from luktao.terminal.stage import BadLine, Clock
+from luktao.terminal.table import TerminalTable, private_chat
+
+START = datetime.fromisoformat("2026-01-05T12:00+07:00").timestamp()
+"""A Monday, at noon in Bangkok."""
+
+
+def real_engine():
+    from luktao import rulebook
+
+    return Engine(rulebook.decide, rulebook.apology, rulebook.overflow_notice)
+
+
+class Driver(TerminalTable):
+    """An error in the engine is raised in the test, where a live chat would get an apology."""
+
+    def __init__(self, engine=None, store=None):
+        engine = engine or real_engine()
+        self._crashes = []
+
+        def decide(state, event, world):
+            try:
+                return engine.decide(state, event, world)
+            except (Missing, BadLine):
+                raise
+            except Exception as error:
+                self._crashes.append(error)
+                raise
+
+        watched = Engine(decide, engine.apology, engine.overflow_notice)
+        super().__init__(store or SqliteStore(None), watched, Clock(stopped_at=START))
+
+    def say_in_private(self, name, text, **options):
+        return self.say(name, text, place=private_chat(name), **options)
+
+    @property
+    def state(self):
+        """The current group's stored table, as bytes."""
+        return self.stored().state
+
+    def log(self, name):
+        return self.run(self.store.log_tail(self.stored().table, name, 0))
+
+    def _answer(self):
+        if self._crashes:
+            raise self._crashes.pop()
+        return super()._answer()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.close()
