@@ -204,7 +204,8 @@ class FakeTelegram(Updates, FakePlatform):
         recent = self._recent[chat] = [at for at in self._recent[chat] if now - at < 60]
         if chat < 0 and len(recent) >= 20:
             self.floods += 1
-            raise Refused("Too Many Requests", 429, retry_after=math.ceil(recent[0] + 60 - now))
+            wait = math.ceil(recent[0] + 60 - now)
+            raise Refused("Too Many Requests", 429, blame=False, retry_after=wait)
         recent.append(now)
 
     def api_edit_message_reply_markup(self, chat_id, message_id, reply_markup=None):

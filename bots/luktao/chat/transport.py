@@ -1,0 +1,34 @@
+"""What the adapters' HTTP clients have in common."""
+
+import asyncio
+from urllib.parse import urlsplit
+from urllib.request import getproxies, proxy_bypass
+
+import aiohttp
+
+from luktao.chat.platform import TryLater
+
+MOST_CONNECTIONS = 256
+DOWNLOAD_TIMEOUT = aiohttp.ClientTimeout(total=15)
+
+
+class TokenRefused(TryLater):
+    """Replies keep until the host mends the bot's credentials."""
+
+
+def proxy_for(url: str) -> str | None:
+    """To be read once: looking it up for every call costs as much as the rest of a roll."""
+    address = urlsplit(url)
+    return None if proxy_bypass(address.netloc) else getproxies().get(address.scheme)
+
+
+async def read_file(response: aiohttp.ClientResponse, most_bytes: int) -> bytes | None:
+    """At most `most_bytes` and one more, or None if the file cannot be had."""
+    if response.status != 200:
+        return None
+    try:
+        return await response.content.readexactly(most_bytes + 1)
+    except asyncio.IncompleteReadError as ended:
+        return ended.partial
+    except (aiohttp.ClientError, TimeoutError):
+        return None

@@ -1,0 +1,1 @@
+"""LINE: webhooks in, replies out, and never a push."""

@@ -1,0 +1,156 @@
+"""Turns LINE's signed webhooks into events."""
+
+import base64
+import hmac
+import json
+import logging
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from luktao.chat import events
+from luktao.chat.batches import handle_batch
+from luktao.chat.events import Event, Mention, Person, Place
+from luktao.chat.lengths import utf16_slice
+from luktao.chat.platform import Handle
+
+log = logging.getLogger(__name__)
+
+
+class _Source(Struct, rename="camel"):
+    type: str
+    user_id: str = ""
+    group_id: str = ""
+    room_id: str = ""
+
+
+class _Mentionee(Struct, rename="camel"):
+    index: int
+    length: int
+    user_id: str = ""
+    is_self: bool = False
+
+
+class _Mentions(Struct):
+    mentionees: list[_Mentionee] = []
+
+
+class _Content(Struct, rename="camel"):
+    id: str
+    type: str
+    text: str = ""
+    quote_token: str = ""
+    mention: _Mentions | None = None
+
+
+class _Postback(Struct):
+    data: str
+
+
+class _Unsend(Struct, rename="camel"):
+    message_id: str
+
+
+class _Members(Struct):
+    members: list[_Source]
+
+
+class _Event(Struct, rename="camel"):
+    type: str
+    webhook_event_id: str
+    source: _Source | None = None
+    mode: str = "active"
+    reply_token: str = ""
+    message: _Content | None = None
+    postback: _Postback | None = None
+    unsend: _Unsend | None = None
+    left: _Members | None = None
+
+
+class _Batch(Struct):
+    events: list[object]
+
+
+class LineWebhook:
+    path = "/line"
+    proof_header = "x-line-signature"
+
+    def __init__(self, channel_secret: str, handle: Handle) -> None:
+        self._secret = channel_secret.encode()
+        self._handle = handle
+
+    def is_authentic(self, body: bytes, proof: str) -> bool:
+        signature = base64.b64encode(hmac.digest(self._secret, body, "sha256"))
+        return hmac.compare_digest(signature, proof.encode())
+
+    async def receive(self, body: bytes) -> bytes:
+        # Not msgspec's parser, which would refuse the whole batch for half an emoji in one text.
+        found = msgspec.convert(json.loads(body), _Batch).events
+        batch = [event for raw in found if (event := _read(raw))]
+        await handle_batch(batch, lambda event: event.place.chat, self._handle)
+        return b""
+
+
+def _read(raw: object) -> Event | None:
+    try:
+        return _translate(msgspec.convert(raw, _Event))
+    except (msgspec.ValidationError, UnicodeError) as error:
+        log.warning("Skipped an event that cannot be read: %s", type(error).__name__)
+        return None
+
+
+def _translate(event: _Event) -> Event | None:
+    source = event.source
+    if source is None:
+        return None
+    private = source.type == "user"
+    chat = source.user_id if private else source.group_id or source.room_id
+    if not chat:
+        return None
+    common: dict[str, Any] = {
+        "id": event.webhook_event_id,
+        "place": Place("line", chat, private=private),
+        "sender": Person(source.user_id) if source.user_id else None,
+        "reply_token": event.reply_token,
+    }
+    # On standby another service has the chat: nothing is answered, but what is gone is still gone.
+    active = event.mode == "active"
+    match event.type:
+        case "message" if active and event.message:
+            return _message(event.message, common)
+        case "postback" if active and event.postback:
+            return events.Tap(data=event.postback.data, **common)
+        case "join" | "follow" if active:
+            return events.Joined(**common)
+        case "messageEdited" if event.message:
+            return events.Edited(message_id=event.message.id, text=event.message.text, **common)
+        case "unsend" if event.unsend:
+            return events.Unsent(message_id=event.unsend.message_id, **common)
+        case "memberLeft" if event.left:
+            users = tuple(member.user_id for member in event.left.members if member.user_id)
+            return events.MembersLeft(users=users, **common)
+        case "leave" | "unfollow":
+            return events.Removed(**common)
+    return None
+
+
+def _message(content: _Content, common: dict[str, Any]) -> events.Message:
+    """A sticker or a picture is a message without text: its reply token is still of use."""
+    text = content.text if content.type == "text" else ""
+    mentions = []
+    if content.mention:
+        for who in content.mention.mentionees:
+            name = utf16_slice(content.text, who.index, who.length)
+            if who.is_self and who.index == 0:
+                text = text.removeprefix(name).lstrip()
+            elif name and who.user_id and not who.is_self:
+                mentions.append(Mention(name, who.user_id))
+    return events.Message(
+        text=text,
+        message_id=content.id,
+        quote=content.quote_token,
+        mentions=tuple(mentions),
+        file=content.id if content.type == "file" else "",
+        **common,
+    )

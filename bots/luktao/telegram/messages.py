@@ -1,0 +1,141 @@
+"""Lays replies out as Telegram messages in HTML."""
+
+import html
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from luktao.chat.layout import meter_text
+from luktao.chat.lengths import clip_units, split_units, utf16_units
+from luktao.chat.plain import plain_text
+from luktao.chat.replies import Reply
+from luktao.telegram.keyboards import MARKS, Rows, keyboard
+
+MOST_TEXT_UNITS = 4096
+MOST_SPAN_UNITS = 4000
+MOST_MERGED_BUTTONS = 40
+MOST_ENTITIES = 100
+"""Telegram drops the formatting of any more in one message, mentions included."""
+ROW_TAGS = {"plain": "", "heading": "b", "muted": "i", "warning": "i"}
+
+_USERNAME_SIGN = re.compile(r"(?<![A-Za-z0-9_])@(?=[A-Za-z0-9_])")
+
+
+class _Span(Struct):
+    """Text, in at most one tag, and what parts it from the span before."""
+
+    text: str
+    gap: str
+    tag: str = ""
+    attributes: str = ""
+
+
+def pack(replies: Sequence[Reply], *, plain: bool) -> tuple[list[dict[str, Any]], int]:
+    """Parameters of `sendMessage` for as many of the first replies as one message holds.
+
+    Only a single long reply takes more than one message.
+    """
+    first = replies[0]
+    group, spans = [first], [_spans(first, plain)]
+    for reply in replies[1:]:
+        more = _spans(reply, plain)
+        if not _can_merge([*group, reply], [*spans, more]):
+            break
+        group.append(reply)
+        spans.append(more)
+    rows = [] if plain else _mark_and_join_buttons(group, spans)
+    pages = _pages([span for each in spans for span in each], plain)
+    if rows and not pages:
+        pages = ["🎲"]
+    messages = [address(first) | {"text": page} for page in pages]
+    if messages and not plain:
+        for message in messages:
+            message["parse_mode"] = "HTML"
+        if first.quote and all(reply.quote in ("", first.quote) for reply in group):
+            quoted = {"message_id": int(first.quote), "allow_sending_without_reply": True}
+            messages[0]["reply_parameters"] = quoted
+        if rows:
+            messages[-1]["reply_markup"] = {"inline_keyboard": rows}
+    return messages, len(group)
+
+
+def address(reply: Reply) -> dict[str, Any]:
+    chat, topic = int(reply.place.chat), reply.place.topic
+    return {"chat_id": chat, "message_thread_id": int(topic)} if topic else {"chat_id": chat}
+
+
+def _can_merge(group: list[Reply], spans: list[list[_Span]]) -> bool:
+    button_sets = {reply.buttons for reply in group if reply.buttons}
+    every_span = [span for each in spans for span in each]
+    room_for_marks = 2 * len(group)
+    return (
+        group[0].place == group[-1].place
+        and not (group[0].attachment or group[-1].attachment)
+        and len(button_sets) <= len(MARKS)
+        and sum(map(len, button_sets)) <= MOST_MERGED_BUTTONS
+        and sum(bool(span.tag) for span in every_span) <= MOST_ENTITIES
+        and sum(utf16_units(span.gap + span.text) for span in every_span) + room_for_marks
+        <= MOST_TEXT_UNITS
+    )
+
+
+def _mark_and_join_buttons(group: list[Reply], spans: list[list[_Span]]) -> Rows:
+    button_sets = list(dict.fromkeys(reply.buttons for reply in group if reply.buttons))
+    if len(button_sets) < 2:
+        return keyboard(button_sets[0]) if button_sets else []
+    marks = dict(zip(button_sets, MARKS, strict=False))
+    for reply, its_spans in zip(group, spans, strict=True):
+        if reply.buttons:
+            its_spans.append(_Span(marks[reply.buttons], " "))
+    return [row for buttons, mark in marks.items() for row in keyboard(buttons, mark)]
+
+
+def _spans(reply: Reply, plain: bool) -> list[_Span]:
+    spans = list(_inert(plain_text(reply), "\n") if plain else _rich_spans(reply))
+    if spans:
+        spans[0].gap = "\n\n"
+    return spans
+
+
+def _rich_spans(reply: Reply) -> Iterator[_Span]:
+    yield from _inert(reply.text, "\n")
+    for card in reply.cards:
+        yield from _inert(card.title, "\n\n", "b")
+        for row in card.rows:
+            gap = "\n\n" if row.style == "heading" and row is not card.rows[0] else "\n"
+            text = f"{row.text}  {meter_text(row.meter)}".rstrip() if row.meter else row.text
+            yield from _inert(text, gap, ROW_TAGS[row.style])
+    yield from _inert(reply.awaited, "\n\n" if reply.cards else "\n")
+    for person in () if reply.place.private else reply.mentions:
+        name = _unpinged(clip_units(person.name or person.handle, 64)) or "🔔"
+        yield _Span(f"@\u2060{name}", " ", "a", f' href="tg://user?id={html.escape(person.id)}"')
+
+
+def _inert(text: str, gap: str, tag: str = "") -> Iterator[_Span]:
+    for piece in split_units(_unpinged(text), MOST_SPAN_UNITS):
+        yield _Span(piece, gap, tag)
+
+
+def _unpinged(text: str) -> str:
+    """Telegram finds a @username even in plain text, but not across an invisible word joiner."""
+    return _USERNAME_SIGN.sub("@\u2060", text) if "@" in text else text
+
+
+def _pages(spans: list[_Span], plain: bool) -> list[str]:
+    pages: list[str] = []
+    units = entities = 0
+    for span in spans:
+        source = span.text if plain else html.escape(span.text, quote=False)
+        if span.tag:
+            source = f"<{span.tag}{span.attributes}>{source}</{span.tag}>"
+        size = utf16_units(span.text)
+        units += len(span.gap) + size
+        entities += bool(span.tag)
+        if pages and units <= MOST_TEXT_UNITS and entities <= MOST_ENTITIES:
+            pages[-1] += span.gap + source
+        else:
+            pages.append(source)
+            units, entities = size, bool(span.tag)
+    return pages

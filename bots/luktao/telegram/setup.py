@@ -1,0 +1,62 @@
+"""What the bot tells Telegram about itself when it starts."""
+
+import asyncio
+import logging
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import msgspec
+
+from luktao.chat.lengths import clip_units
+from luktao.chat.platform import SendFailed, TryLater
+from luktao.telegram.api import TelegramApi
+from luktao.telegram.updates import WANTED_UPDATES, User
+
+log = logging.getLogger(__name__)
+
+FALLBACK_LANGUAGE = "th"
+LONGEST_WAIT_SECONDS = 10
+
+
+async def identify(api: TelegramApi) -> User:
+    return msgspec.convert(await _call_patiently(api, "getMe"), User)
+
+
+async def set_webhook(api: TelegramApi, url: str, secret: str) -> None:
+    await _call_patiently(
+        api,
+        "setWebhook",
+        url=url,
+        secret_token=secret,
+        allowed_updates=WANTED_UPDATES,
+        max_connections=100,
+    )
+
+
+async def delete_webhook(api: TelegramApi) -> None:
+    await _call_patiently(api, "deleteWebhook")
+
+
+async def set_menus(api: TelegramApi, menus: Mapping[str, Sequence[tuple[str, str]]]) -> None:
+    """The bot works without them, so a failure is only logged."""
+    for language, menu in menus.items():
+        commands = [
+            {"command": word, "description": clip_units(about, 256)} for word, about in menu
+        ]
+        scope = {} if language == FALLBACK_LANGUAGE else {"language_code": language}
+        try:
+            await _call_patiently(api, "setMyCommands", commands=commands, **scope)
+        except SendFailed as failure:
+            log.warning("The command menu was not set for %s: %s", language, failure)
+
+
+async def _call_patiently(api: TelegramApi, method: str, **parameters: Any) -> Any:
+    """Processes that start together meet a rate limit of a second or so."""
+    for _ in range(4):
+        try:
+            return await api.call(method, **parameters)
+        except TryLater as later:
+            if later.seconds is None or later.seconds > LONGEST_WAIT_SECONDS:
+                raise
+            await asyncio.sleep(later.seconds)
+    return await api.call(method, **parameters)
