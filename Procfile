@@ -1,0 +1,1 @@
+web: env PYTHONPATH=bots:rules python -m luktao serve --require-redis

@@ -1,0 +1,3 @@
+from luktao.cli import main
+
+main(prog_name="luktao")

@@ -1,0 +1,187 @@
+"""The `luktao` command. Each subcommand imports only what it needs, so that it starts quickly."""
+
+import asyncio
+import gc
+import sys
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import ExitStack, asynccontextmanager, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from luktao.chat.platform import StoreDown
+from luktao.settings import SetupError, load_settings
+from luktao.store import Store, StoreUnusable, open_store
+from luktao.store import backup as backups
+
+if TYPE_CHECKING:
+    from luktao.service.service import Engine
+
+HOW_TO_CONNECT = (
+    "Playing in the terminal. To play in a chat, put TELEGRAM_BOT_TOKEN, or LINE_CHANNEL_SECRET"
+    " and LINE_CHANNEL_ACCESS_TOKEN, in .env."
+)
+FINDING_COLOURS = {"ok": "green", "warning": "yellow", "failed": "red"}
+
+
+@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="luktao")
+@click.pass_context
+def main(context: click.Context) -> None:
+    """Referee tabletop role-playing games on LINE and Telegram, in Thai or English.
+
+    With no command, serve if a platform is set up, and otherwise play in the terminal. Settings
+    come from the environment or from .env.
+    """
+    context.with_resource(_errors_as_one_line())
+    if context.invoked_subcommand is None:
+        if load_settings().has_platform:
+            context.invoke(serve)
+        else:
+            click.echo(HOW_TO_CONNECT, err=True)
+            context.invoke(play)
+
+
+@main.command()
+@click.option("--require-redis", is_flag=True, help="Refuse to keep tables on the local disk.")
+def serve(require_redis: bool) -> None:
+    """Answer LINE and Telegram."""
+    settings = load_settings()
+    if require_redis and not settings.redis_url:
+        raise SetupError(
+            "REDIS_URL is not set. This kind of host wipes its disk, so add Redis to keep games."
+        )
+    settings.check_for_serving()
+    # Imports make many objects and no garbage. The collector comes back on once they are done.
+    gc.disable()
+    from luktao import logs, rulebook, serving
+
+    logs.configure_logs(settings.secrets)
+    with asyncio.Runner(loop_factory=_fastest_loop) as runner:
+        runner.run(serving.serve(settings, _engine(), rulebook.menu()))
+
+
+@main.command()
+@click.option("--fresh", is_flag=True, help="Use a throw-away table.")
+@click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each input.")
+def play(fresh: bool, as_json: bool) -> None:
+    """Play at a table in the terminal, from the keyboard or a pipe."""
+    from luktao.terminal.play import run
+
+    sys.exit(run(load_settings().data_dir, fresh, as_json, _engine()))
+
+
+@main.command()
+def doctor() -> None:
+    """Check the store, tokens, webhooks and privacy mode."""
+    from luktao.doctor import examine
+
+    async def report() -> bool:
+        failed = False
+        async for verdict, finding in examine(load_settings()):
+            click.echo(f"{click.style(f'{verdict:8}', FINDING_COLOURS[verdict])} {finding}")
+            failed |= verdict == "failed"
+        return failed
+
+    sys.exit(int(asyncio.run(report())))
+
+
+@main.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+def backup(file: Path) -> None:
+    """Write every table to FILE. The server may keep running."""
+
+    async def write() -> None:
+        async with _store() as store:
+            if not await store.table_ids():
+                raise SetupError(
+                    f"{store.description} has no tables, so nothing was written."
+                    " Check REDIS_URL and LUKTAO_DATA_DIR."
+                )
+            with _progress("Backing up") as progress:
+                tables = await backups.backup(store, file, progress)
+            click.echo(f"Tables backed up from {store.description} to {file}: {tables}.")
+
+    try:
+        asyncio.run(write())
+    except OSError as error:
+        raise SetupError(f"Cannot write {file} ({error.strerror}).") from None
+
+
+@main.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--overwrite", is_flag=True, help="Replace tables that differ from the backup's.")
+def restore(file: Path, overwrite: bool) -> None:
+    """Put every table in FILE into the store."""
+
+    async def read() -> backups.Restored:
+        async with _store() as store:
+            with _progress("Restoring") as progress:
+                done = await backups.restore(store, file, progress, overwrite=overwrite)
+            click.echo(
+                f"Tables restored to {store.description}: {done.written}."
+                f" Already the same: {done.unchanged}."
+            )
+            return done
+
+    try:
+        kept = asyncio.run(read()).kept
+    except OSError as error:
+        raise SetupError(f"Cannot read {file} ({error.strerror}).") from None
+    if kept:
+        raise SetupError(
+            f"Tables left as they are, because the store's game differs and may be newer: {kept}."
+            " Add --overwrite to replace them."
+        )
+
+
+def _engine() -> "Engine":
+    from luktao import rulebook
+    from luktao.service.service import Engine
+
+    return Engine(rulebook.decide, rulebook.apology, rulebook.overflow_notice)
+
+
+def _fastest_loop() -> asyncio.AbstractEventLoop:
+    if sys.platform == "win32":
+        return asyncio.new_event_loop()
+    import uvloop
+
+    return uvloop.new_event_loop()
+
+
+@contextmanager
+def _errors_as_one_line() -> Iterator[None]:
+    try:
+        yield
+    except (StoreUnusable, backups.BadBackup) as error:
+        raise SetupError(str(error)) from None
+    except StoreDown as error:
+        raise SetupError(f"The store failed ({error}). Run `luktao doctor`.") from None
+
+
+@asynccontextmanager
+async def _store() -> AsyncIterator[Store]:
+    settings = load_settings()
+    store = await open_store(settings.redis_url, settings.data_dir)
+    try:
+        yield store
+    finally:
+        await store.close()
+
+
+@contextmanager
+def _progress(label: str) -> Iterator[Callable[[int, int], None]]:
+    """The bar starts with the first table, which is when the total is known."""
+    with ExitStack() as stack:
+        bar = None
+
+        def advance(_done: int, total: int) -> None:
+            nonlocal bar
+            bar = bar or stack.enter_context(
+                click.progressbar(length=total, label=label, show_pos=True, file=sys.stderr)
+            )
+            bar.update(1)
+
+        yield advance

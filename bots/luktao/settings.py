@@ -1,0 +1,102 @@
+"""The host's settings, from the environment or from `.env` in the working directory."""
+
+import os
+from pathlib import Path
+from typing import Annotated, get_type_hints
+from urllib.parse import unquote
+
+import click
+import msgspec
+from dotenv import dotenv_values
+from msgspec import Meta, Struct
+
+LINE_TOKEN_REFUSED = (
+    "LINE refuses LINE_CHANNEL_ACCESS_TOKEN. Issue a new one on the channel's Messaging API page."
+)
+TELEGRAM_TOKEN_REFUSED = "Telegram refuses TELEGRAM_BOT_TOKEN. Send /token to @BotFather to get it."
+
+
+class SetupError(click.ClickException):
+    """Something for the host to mend. Its message is one line, and holds no secret."""
+
+
+Secret = Annotated[str, Meta(pattern=r"^[!-~]+$", description="one word, as LINE's console shows")]
+ApiUrl = Annotated[
+    str,
+    Meta(
+        pattern=r"^https?://[^/\s@?#]+/?$",
+        description="a scheme, host and port only, such as http://localhost:8081",
+    ),
+]
+
+
+class Settings(Struct, frozen=True, rename="upper"):
+    line_channel_secret: Secret = ""
+    line_channel_access_token: Secret = ""
+    telegram_bot_token: Annotated[
+        str,
+        Meta(
+            pattern=r"^[0-9]+:[A-Za-z0-9_-]+$",
+            description="the token from @BotFather: digits, a colon, then letters",
+        ),
+    ] = ""
+    public_url: Annotated[
+        str,
+        Meta(pattern=r"^https?://[^/\s@?#][^\s@?#]*$", description="like https://bot.example.com"),
+    ] = ""
+    port: Annotated[int, Meta(ge=1, le=65535, description="a number from 1 to 65535")] = 8000
+    redis_url: Annotated[
+        str,
+        Meta(pattern=r"^(rediss?|unix)://\S+$", description="like redis://localhost:6379/0"),
+    ] = ""
+    luktao_data_dir: str = click.get_app_dir("luktao")
+    luktao_host: str = ""
+    line_api_url: ApiUrl = ""
+    telegram_api_url: ApiUrl = ""
+
+    @property
+    def data_dir(self) -> Path:
+        return Path(self.luktao_data_dir).expanduser()
+
+    @property
+    def has_platform(self) -> bool:
+        return bool(
+            self.line_channel_secret or self.line_channel_access_token or self.telegram_bot_token
+        )
+
+    @property
+    def secrets(self) -> list[str]:
+        password = self.redis_url.rpartition("@")[0].partition("//")[2].partition(":")[2]
+        tokens = (self.line_channel_secret, self.line_channel_access_token, self.telegram_bot_token)
+        return [secret for secret in (*tokens, password, unquote(password)) if secret]
+
+    def check_for_serving(self) -> None:
+        if not self.has_platform:
+            raise SetupError(
+                "No platform is set up: set TELEGRAM_BOT_TOKEN, or LINE_CHANNEL_SECRET and"
+                " LINE_CHANNEL_ACCESS_TOKEN, in the environment or in .env."
+            )
+        if bool(self.line_channel_secret) != bool(self.line_channel_access_token):
+            missing = "ACCESS_TOKEN" if self.line_channel_secret else "SECRET"
+            raise SetupError(
+                f"LINE_CHANNEL_{missing} is not set: copy it from the LINE Developers console."
+            )
+        if self.public_url.startswith("http:") and not (self.line_api_url or self.telegram_api_url):
+            raise SetupError("PUBLIC_URL must begin with https://, as LINE and Telegram require.")
+
+
+def load_settings() -> Settings:
+    try:
+        given = dotenv_values(".env", interpolate=False, encoding="utf-8-sig") | os.environ
+    except (OSError, UnicodeError) as error:
+        raise SetupError(".env cannot be read as UTF-8 text.") from error
+    values = {}
+    for field, kind in get_type_hints(Settings, include_extras=True).items():
+        if value := (given.get(field.upper()) or "").strip():
+            try:
+                value = value.removesuffix("/") if field.endswith("_url") else value
+                values[field] = msgspec.convert(value, kind, strict=False)
+            except msgspec.ValidationError:
+                expected = kind.__metadata__[0].description
+                raise SetupError(f"{field.upper()} must be {expected}.") from None
+    return Settings(**values)

@@ -1,0 +1,41 @@
+"""Listening, and draining when told to stop."""
+
+import signal
+import socket
+
+import uvicorn
+from starlette.applications import Starlette
+
+DRAIN_SECONDS = 8
+"""With the outbox's own drain, this is within the 30 seconds that hosts allow."""
+IDLE_SECONDS = 95
+"""Longer than the proxies in front keep a connection, so that it never closes under a request."""
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """With no host, on every address, in IPv6 too where the machine has it."""
+    if not host and socket.has_dualstack_ipv6():
+        return socket.create_server(("", port), family=socket.AF_INET6, dualstack_ipv6=True)
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    return socket.create_server((host, port), family=family)
+
+
+async def serve_until_signalled(app: Starlette, listener: socket.socket) -> None:
+    config = uvicorn.Config(
+        app,
+        http="httptools",
+        ws="none",
+        lifespan="off",
+        log_config=None,
+        access_log=False,
+        proxy_headers=False,
+        server_header=False,
+        timeout_keep_alive=IDLE_SECONDS,
+        timeout_graceful_shutdown=DRAIN_SECONDS,
+    )
+    server = uvicorn.Server(config)
+    # Uvicorn raises the signal again when it is done, and hosts may send several. Neither may
+    # end the process while replies are still going out.
+    for stop in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(stop, server.handle_exit)
+    await server.serve([listener])
