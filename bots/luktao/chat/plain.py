@@ -10,12 +10,8 @@ def card_text(card: Card, draw: Callable[[Row], str] | None = None) -> str:
     return "\n".join([card.title, *rows] if card.title else rows)
 
 
-def awaited_text(reply: Reply) -> str:
-    mentions = (f"@{person.name}" for person in reply.mentions)
-    return " ".join(filter(None, [reply.awaited, *mentions]))
-
-
 def plain_text(reply: Reply, draw: Callable[[Row], str] | None = None) -> str:
     """Everything but the buttons and the attachment. `draw` may decorate a card's rows."""
     cards = "\n\n".join(card_text(card, draw) for card in reply.cards)
-    return "\n".join(filter(None, [reply.text, cards, awaited_text(reply)]))
+    awaited = " ".join([reply.awaited, *(f"@{person.name}" for person in reply.mentions)])
+    return "\n".join(filter(None, [reply.text, cards, awaited.strip()]))

@@ -54,16 +54,13 @@ class Courier:
         name, chat = platform_and_id(mail.chat)
         platform = self._platforms[name]
         receipt = Receipt(needs_token=platform.needs_reply_token)
-        try:
-            pace = _decode_pace(mail.memo) if mail.memo else Pace()
-            replies = [self._open(entry, chat) for entry in mail.entries]
-        except Exception as error:
-            log_failure("Dropped a reply that cannot be read", error)
+        replies = self._readable_head(mail.entries, chat)
+        if not replies:
             self._metrics.replies[name, "dropped"] += 1
-            receipt.entries_done = 1
-            return receipt
+            return Receipt(entries_done=1, memo=mail.memo)
 
         now = self._clock()
+        pace = _decode_pace(mail.memo) if mail.memo else Pace()
         pace.forget_old(now)
         if platform.needs_reply_token:
             if token := _first_fresh(mail.tokens, receipt, now):
@@ -80,6 +77,15 @@ class Courier:
         if pace != _AT_EASE:
             receipt.memo = msgpack.encode(pace)
         return receipt
+
+    def _readable_head(self, entries: list[bytes], chat: str) -> list[Reply]:
+        replies = []
+        try:
+            for entry in entries:
+                replies.append(self._open(entry, chat))
+        except Exception as error:
+            log_failure("A waiting reply cannot be read", error)
+        return replies
 
     def _open(self, entry: bytes, chat: str) -> Reply:
         if entry.startswith(OVERFLOW):

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from itertools import count
 from secrets import token_hex
 
@@ -55,11 +56,12 @@ class Outbox:
 
     async def drain(self, seconds: float | None = None) -> None:
         """Wait for the sends under way. Those cut short stay in the store for another process."""
-        if self._deliveries:
-            _, unfinished = await asyncio.wait(self._deliveries, timeout=seconds)
-            for task in unfinished:
-                task.cancel()
-            await asyncio.gather(*unfinished, return_exceptions=True)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                while self._deliveries:
+                    await asyncio.gather(*self._deliveries, return_exceptions=True)
+                    # A task leaves the set one turn of the loop after it ends.
+                    await asyncio.sleep(0)
 
     async def _deliver(self, first: Mail) -> None:
         mail: Mail | None = first

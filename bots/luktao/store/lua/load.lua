@@ -17,6 +17,7 @@ end
 
 local key = 'luktao:table:' .. id
 local version, state = unpack(call('HMGET', key, 'version', 'state'))
+-- A bare -last would be -0 for the whole log, which Redis does not take for a number.
 return {
   version and id or '',
   tonumber(version) or 0,
@@ -25,5 +26,5 @@ return {
   visiting,
   call('EXISTS', 'luktao:event:' .. event),
   waiting,
-  log ~= '' and call('LRANGE', key .. ':log:' .. log, -last, -1) or {},
+  log ~= '' and call('LRANGE', key .. ':log:' .. log, 0 - last, -1) or {},
 }

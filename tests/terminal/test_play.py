@@ -1,0 +1,97 @@
+"""`play` as a process, on the toy game."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+PROGRAM = """
+import pathlib, sys
+from luktao.terminal.play import run
+from tests.support.toy import TOY
+status = run(pathlib.Path("data"), "--fresh" in sys.argv, "--json" in sys.argv, TOY)
+assert not {"redis", "prometheus_client", "aiohttp"} & set(sys.modules)
+sys.exit(status)
+"""
+
+
+@pytest.fixture
+def start(tmp_path):
+    def start(*options, stdin=subprocess.PIPE):
+        return subprocess.Popen(
+            [sys.executable, "-c", PROGRAM, *options],
+            cwd=tmp_path,
+            env=os.environ | {"PYTHONPATH": str(ROOT)},
+            encoding="utf-8",
+            stdin=stdin,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+        )
+
+    return start
+
+
+def texts(output):
+    return [
+        [reply["text"] for reply in json.loads(line)["replies"]] for line in output.splitlines()
+    ]
+
+
+def test_json_has_a_line_for_each_message_tap_and_wait(start):
+    script = "\ufeff# a comment\r\n:dice 3 4\nann> /roll 2\nhello\n\n/menu ดู\n:tap bo ดู\n:wait 1h\n"
+    output, errors = start("--fresh", "--json").communicate(script)
+
+    assert errors == ""
+    assert output.splitlines() == [
+        '{"replies": [{"to": "group", "text": "ann: 7 0", "buttons": []}], "dice": [3, 4]}',
+        '{"replies": [], "dice": []}',
+        '{"replies": [{"to": "group", "text": "#2 ดู\\nAnn\\n2/4", '
+        '"buttons": ["ดู look", "Type it"]}], "dice": []}',
+        '{"replies": [{"to": "bo", "text": "psst", "buttons": []}], "dice": []}',
+        '{"replies": [], "dice": []}',
+    ]
+
+
+def test_a_program_can_wait_for_each_answer(start):
+    with start("--fresh", "--json") as play:
+        print("/say one\n| two\n|\n| three", file=play.stdin, flush=True)
+        assert texts(play.stdout.readline()) == [["#1 one\ntwo\n\nthree"]]
+        print(":quit", file=play.stdin, flush=True)
+        assert play.wait() == 0
+
+
+def test_a_bad_line_is_told_and_the_rest_is_played(start):
+    play = start("--fresh", "--json")
+    output, errors = play.communicate("/say\n:wait soon\n:dice six\n/say\n")
+    assert texts(output) == [["#1"], [], ["#2"]]
+    assert [line[:7] for line in errors.splitlines()] == ["line 2:", "line 3:"]
+    assert play.returncode == 1
+
+
+def test_a_game_and_its_clock_are_kept_apart_from_live_chats(start, tmp_path):
+    start().communicate(":wait 30d\n/alarm 3600 say ring\n")
+    output, _ = start("--json").communicate(":wait 1h\n")
+    assert texts(output) == [["#2 ring"]]
+    assert not (tmp_path / "data" / "luktao.sqlite3").exists()
+
+
+def test_a_fresh_table_starts_at_noon_in_bangkok_and_keeps_nothing(start, tmp_path):
+    output, _ = start("--fresh").communicate("/time\n/menu \x1b[2Jx\n")
+    assert output == "5 UTC\n\n#2 [2Jx\nAnn\n2/4  ●●○○\n[[2Jx look] [Type it]\n\n"
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_at_a_keyboard_a_backslash_continues_the_line(start):
+    keyboard, terminal = os.openpty()
+    play = start("--fresh", stdin=terminal)
+    os.write(keyboard, b"ann> /say one\\\ntwo\n:private\n:quit\n")
+    output, _ = play.communicate()
+    os.close(keyboard)
+    os.close(terminal)
+    assert "#1 one\ntwo\n" in output
+    assert output.endswith("(private) ann> ")
