@@ -5,8 +5,7 @@ from importlib.resources import files
 from typing import Any, Self
 
 from msgspec import json
-from redis.asyncio import BlockingConnectionPool
-from redis.exceptions import NoScriptError, RedisError
+from redis.exceptions import NoScriptError
 
 from luktao.chat.platform import StoreDown
 from luktao.store import protocol
@@ -23,10 +22,7 @@ from luktao.store.protocol import (
     StoreUnusable,
     TableRecord,
 )
-
-# Two overlapping processes fit within the 20 connections of the smallest hosted plans.
-MOST_CONNECTIONS = 8
-TIMEOUT_SECONDS = 5
+from luktao.store.redis_client import RedisClient
 
 _LIMITS = "".join(
     f"local {name} = {getattr(protocol, name)}\n"
@@ -65,17 +61,9 @@ _PUT_TABLE = _Script("tables", "put_table")
 
 class RedisStore:
     def __init__(self, url: str) -> None:
-        self._pool = BlockingConnectionPool.from_url(
-            url,
-            protocol=2,
-            max_connections=MOST_CONNECTIONS,
-            timeout=TIMEOUT_SECONDS,
-            socket_timeout=TIMEOUT_SECONDS,
-            socket_connect_timeout=TIMEOUT_SECONDS,
-        )
-        at = self._pool.connection_kwargs
-        address = at.get("path") or f"{at.get('host', 'localhost')}:{at.get('port', 6379)}"
-        self.description = f"Redis at {address}"
+        self._client = RedisClient(url)
+        self._call = self._client.call
+        self.description = f"Redis at {self._client.address}"
 
     @classmethod
     async def connect(cls, url: str) -> Self:
@@ -224,7 +212,7 @@ class RedisStore:
         return found
 
     async def close(self) -> None:
-        await self._pool.disconnect()
+        await self._client.close()
 
     async def _info(self) -> dict[str, str]:
         # Hosted Redis often bars CONFIG, but answers INFO.
@@ -241,19 +229,6 @@ class RedisStore:
             return await self._call(b"EVALSHA", script.sha, b"0", header, *blobs)
         except NoScriptError:
             return await self._call(b"EVAL", script.source, b"0", header, *blobs)
-
-    async def _call(self, *command: bytes | str | float) -> Any:
-        try:
-            connection = await self._pool.get_connection()  # type: ignore[no-untyped-call]
-            try:
-                await connection.send_command(*command)
-                return await connection.read_response()
-            finally:
-                await self._pool.release(connection)
-        except NoScriptError:
-            raise
-        except (RedisError, OSError) as error:
-            raise StoreDown(str(error).rstrip(".")) from error
 
 
 def _flatten(change: Change, blobs: list[bytes]) -> dict[str, object]:
