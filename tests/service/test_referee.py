@@ -1,6 +1,8 @@
 import asyncio
 
-from luktao.chat.events import Message, Moved, Tap
+from msgspec.structs import replace
+
+from luktao.chat.events import Message, Moved, Person, Tap
 from luktao.service.referee import FAILED_TIMER_SECONDS
 from luktao.store.protocol import LINK_SECONDS, Route
 
@@ -36,6 +38,26 @@ async def test_what_the_engine_misses_is_fetched(rig):
     await rig.say("/say")
     await rig.say("/roll 0")
     assert rig.paced.texts[-1] == "Ann: 0 1"
+
+
+async def test_a_crowds_names_are_asked_for_side_by_side(rig):
+    open_questions, most_open = set(), 0
+
+    async def display_name(place, user):
+        nonlocal most_open
+        open_questions.add(user)
+        most_open = max(most_open, len(open_questions))
+        await asyncio.sleep(0.001)
+        open_questions.remove(user)
+        return user
+
+    rig.paced.display_name = display_name
+    events = [replace(rig.event(Message, text="/roll 0"), sender=Person(f"p{n}")) for n in range(9)]
+    await asyncio.gather(*map(rig.service.handle, events))
+    await rig.drain()
+
+    assert rig.paced.texts == [f"p{n}: 0 {n}" for n in range(9)]
+    assert most_open >= 8
 
 
 async def test_a_crash_is_apologised_for_once_and_logged_without_words(rig, caplog):

@@ -16,6 +16,7 @@ from luktao.engine.needs import (
 from luktao.engine.outcome import DiceSource, Outcome, World
 from luktao.service.engine import Engine
 from luktao.service.names import qualified
+from luktao.service.senders import SenderNames
 from luktao.store.protocol import Store
 
 LONGEST_QUICK_TAIL = 200
@@ -26,12 +27,13 @@ class Decider:
         self,
         store: Store,
         platforms: Mapping[str, Platform],
+        names: SenderNames,
         engine: Engine,
         dice: DiceSource,
         live: bool,
     ) -> None:
         self._store, self._platforms, self._decide = store, platforms, engine.decide
-        self._dice, self._live = dice, live
+        self._names, self._dice, self._live = names, dice, live
 
     async def decide(
         self,
@@ -66,7 +68,7 @@ class Decider:
             case SenderTables():
                 return await self._store.states_of(qualified(place.platform, user))
             case SenderName():
-                return user and await self._platforms[place.platform].display_name(place, user)
+                return await self._names.name_for(event)
             case SenderIsAdmin():
                 return bool(user) and await self._platforms[place.platform].is_admin(place, user)
             case AttachedFile(file, most_bytes):

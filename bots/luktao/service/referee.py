@@ -44,12 +44,13 @@ class Referee:
         decider: Decider,
         drafter: Drafter,
         outbox: Outbox,
+        queues: Queues,
         metrics: Metrics,
         clock: Callable[[], float],
     ) -> None:
         self._store, self._engine, self._decider, self._drafter = store, engine, decider, drafter
         self._outbox, self._metrics, self._clock = outbox, metrics, clock
-        self._queues = Queues()
+        self._queues = queues
 
     async def handle(self, event: Event) -> Handled:
         """Raises only `StoreDown`."""
@@ -58,7 +59,7 @@ class Referee:
         visitor = ""
         if place.private and event.sender and not isinstance(event, Joined | Removed):
             visitor = qualified(place.platform, event.sender.id)
-        await self._queues.enter(chat)
+        await self._queues.enter(chat, event)
         try:
             if isinstance(event, Moved):
                 old = qualified(place.platform, event.old_chat)
@@ -89,7 +90,7 @@ class Referee:
         loaded = await self._store.load(route, event_id, log, last)
         # A table's own chat, its players' private chats and its timer take turns.
         table = loaded.table or token_hex(8)
-        stale = await self._queues.enter(table)
+        stale = await self._queues.enter(table, event)
         try:
             for attempt in range(MOST_ATTEMPTS):
                 if stale:

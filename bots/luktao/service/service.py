@@ -15,7 +15,9 @@ from luktao.service.failures import log, log_failure
 from luktao.service.links import LinkedFile, find_link
 from luktao.service.metrics import Metrics
 from luktao.service.outbox import Outbox
+from luktao.service.queues import Queues
 from luktao.service.referee import Referee
+from luktao.service.senders import SenderNames
 from luktao.store.protocol import Store
 
 __all__ = ["Engine", "Service", "secure_dice"]
@@ -49,9 +51,12 @@ class Service:
         self.metrics = Metrics()
         courier = Courier(named, engine, self.metrics, clock)
         self.outbox = Outbox(store, courier, engine, named, clock)
-        decider = Decider(store, named, engine, dice, live)
+        queues = Queues()
+        decider = Decider(store, named, SenderNames(named, queues), engine, dice, live)
         drafter = Drafter(named, public_url)
-        self._referee = Referee(store, engine, decider, drafter, self.outbox, self.metrics, clock)
+        self._referee = Referee(
+            store, engine, decider, drafter, self.outbox, queues, self.metrics, clock
+        )
         self.handle: Handle = self._referee.handle
 
     async def start(self) -> None:
