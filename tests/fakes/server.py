@@ -3,20 +3,16 @@
 import asyncio
 import os
 import signal
-import socket
 import subprocess
 import sys
 from pathlib import Path
 
 import aiohttp
 
+from tests.support.redis_server import free_port
+
 LUKTAO = str(Path(sys.executable).with_name("luktao"))
 INHERITED = ("PATH", "HOME", "LANG", "PYTHONPATH", "SYSTEMROOT", "TMPDIR")
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
 
 
 def environment(directory, *fakes, **settings):
@@ -72,7 +68,7 @@ class ServerProcess:
     async def start(self):
         with self._log.open("ab") as log:
             self.process = await asyncio.create_subprocess_exec(
-                *self._command,
+                *(word.replace("{port}", str(self.port)) for word in self._command),
                 env=self._environment,
                 cwd=self._directory,
                 stdin=subprocess.DEVNULL,

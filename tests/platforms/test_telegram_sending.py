@@ -4,7 +4,7 @@ from luktao.chat.events import Person, Place
 from luktao.chat.platform import ChatClosed, ChatMoved, Rejected, TryLater
 from luktao.chat.replies import Attachment, Button, Card, Meter, Reply, Row
 from luktao.telegram.api import TelegramApi
-from tests.fakes.server import free_port
+from tests.support.redis_server import free_port
 
 GROUP = Place("telegram", "-100")
 CARD = Card("<3", (Row("นักสืบ(2/4)", Meter("pips", 2, 4)), Row("HP 1/9", Meter("bar", 1, 9))))
