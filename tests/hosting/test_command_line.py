@@ -1,0 +1,102 @@
+import json
+import socket
+import time
+
+import pytest
+
+from tests.fakes import FakeLine, FakeTelegram, ServerProcess
+from tests.fakes.server import run_luktao
+from tests.support.redis_server import free_port
+
+
+def assert_one_line(result, words):
+    assert result.returncode == 1
+    [line] = (result.stdout + result.stderr).splitlines()
+    assert words in line
+    assert "hush" not in line
+
+
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        ({"TELEGRAM_BOT_TOKEN": ""}, "No platform is set up"),
+        ({"TELEGRAM_BOT_TOKEN": "hush"}, "TELEGRAM_BOT_TOKEN must be"),
+        ({"TELEGRAM_BOT_TOKEN": "1:hush"}, "Telegram refuses TELEGRAM_BOT_TOKEN"),
+        ({"TELEGRAM_API_URL": "http://127.0.0.1:{closed}/bot"}, "TELEGRAM_API_URL must be"),
+        ({"TELEGRAM_API_URL": "http://127.0.0.1:{closed}"}, "Cannot reach Telegram"),
+        ({"LINE_CHANNEL_SECRET": "hush"}, "LINE_CHANNEL_ACCESS_TOKEN is not set"),
+        ({"PORT": "eighty"}, "PORT must be a number"),
+        ({"PORT": "{taken}"}, "Cannot listen on port"),
+        ({"PUBLIC_URL": "bot.example"}, "PUBLIC_URL must be"),
+        ({"REDIS_URL": "hush@localhost"}, "REDIS_URL must be"),
+        ({"REDIS_URL": "redis://:hush@127.0.0.1:{closed}"}, "Cannot use Redis at 127.0.0.1"),
+    ],
+)
+async def test_a_wrong_setting_is_one_line(tmp_path, settings, words):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        ports = {"taken": listener.getsockname()[1], "closed": free_port()}
+        given = {name: value.format_map(ports) for name, value in settings.items()}
+        async with FakeTelegram() as telegram:
+            given = {"PORT": free_port()} | given
+            assert_one_line(await run_luktao(tmp_path, "serve", fakes=[telegram], **given), words)
+
+
+async def test_a_wrong_line_token_in_dot_env_is_one_line(tmp_path):
+    async with FakeLine() as line:
+        settings = line.settings | {"LINE_CHANNEL_ACCESS_TOKEN": "hush", "PORT": free_port()}
+        (tmp_path / ".env").write_text("".join(f"{k}={v}\n" for k, v in settings.items()))
+        assert_one_line(await run_luktao(tmp_path), "LINE refuses LINE_CHANNEL_ACCESS_TOKEN")
+
+
+async def test_with_no_platform_it_plays_and_says_how_to_connect(tmp_path):
+    result = await run_luktao(tmp_path, stdin=":dice 3 4\nann> /ทอย 2d6\n")
+    assert (result.returncode, "= 7" in result.stdout) == (0, True)
+    [hint] = result.stderr.splitlines()
+    assert "TELEGRAM_BOT_TOKEN" in hint
+
+
+async def test_the_doctor_passes_a_sound_host_and_mends_a_poor_one(tmp_path, empty_redis_url):
+    async with FakeLine() as line, FakeTelegram() as telegram:
+        telegram.webhook = {"url": "https://bot.example/telegram"}
+        sound = await run_luktao(tmp_path, "doctor", fakes=[line, telegram])
+        assert sound.returncode == 0
+        assert {finding.split()[0] for finding in sound.stdout.splitlines()} == {"ok"}
+
+        line.webhook = None
+        telegram.privacy = True
+        telegram.pending = [{}]
+        telegram.webhook |= {"last_error_date": int(time.time()), "last_error_message": "502"}
+        fakes = [line, telegram]
+        poor = await run_luktao(tmp_path, "doctor", fakes=fakes, REDIS_URL=empty_redis_url)
+    assert poor.returncode == 1
+    for remedy in ("appendonly", "https://bot.example/line", "/setprivacy", "cannot deliver"):
+        assert remedy in poor.stdout
+    assert telegram.token not in poor.stdout + poor.stderr
+
+
+async def test_backup_and_restore_move_a_host_from_sqlite_to_redis(tmp_path, empty_redis_url):
+    async with FakeTelegram() as telegram:
+
+        async def roll(**settings):
+            async with ServerProcess(tmp_path, telegram, **settings) as server:
+                await telegram.deliver(telegram.message(-100, 5, "/roll 2d6"))
+                await server.stop()
+            return (await telegram.next_post(-100)).text
+
+        assert "#1" in await roll()
+        assert (await run_luktao(tmp_path, "backup", "tables.jsonl")).returncode == 0
+        restore = tmp_path, "restore", "tables.jsonl"
+        assert (await run_luktao(*restore, REDIS_URL=empty_redis_url)).returncode == 0
+        assert "#2" in await roll(REDIS_URL=empty_redis_url)
+
+    stale = await run_luktao(*restore, REDIS_URL=empty_redis_url)
+    assert (stale.returncode, "--overwrite" in stale.stderr) == (1, True)
+    assert_one_line(await run_luktao(tmp_path, "backup", "missing/x"), "Cannot write missing/x")
+
+
+async def test_a_bad_file_or_an_empty_store_is_one_line_and_loses_nothing(tmp_path):
+    (tmp_path / "notes").write_text(json.dumps({"mine": 1}))
+    assert_one_line(await run_luktao(tmp_path, "restore", "nothing"), "Cannot read nothing")
+    assert_one_line(await run_luktao(tmp_path, "restore", "notes"), "not a Luktao backup")
+    assert_one_line(await run_luktao(tmp_path, "backup", "notes"), "has no tables")
+    assert json.loads((tmp_path / "notes").read_text()) == {"mine": 1}
