@@ -30,7 +30,7 @@ MOST_CAROUSEL_BYTES = 49_000
 MOST_ROWS = 40
 MOST_BUBBLES = 12
 MOST_ROW_UNITS = 2_500
-BUTTON_ROW_COLUMNS = 30
+BUTTON_ROW_COLUMNS = 32
 
 
 def flex_messages(cards: Sequence[Card], note: str, buttons: Sequence[Button]) -> list[Json]:
@@ -111,7 +111,7 @@ def _meter(meter: Meter) -> Json:
     share = min(max(meter.now / meter.full, 0), 1)
     colour = HEALTHY if share > 1 / 2 else HURT if share > 1 / 4 else CRITICAL
     if shows_as_pips(meter):
-        return {"type": "text", "text": meter_text(meter), "size": "xs", "color": colour, "flex": 0}
+        return {"type": "text", "text": meter_text(meter), "size": "sm", "color": colour, "flex": 0}
     width = f"{max(round(share * 100), 2)}%"
     filled = _box("vertical", [], width=width, height="8px", backgroundColor=colour)
     track = {"width": "84px", "height": "8px", "cornerRadius": "4px", "backgroundColor": TRACK}
@@ -124,7 +124,8 @@ def _button_row(row: Sequence[Button], likeliest: Button) -> Json:
 
 def _button(button: Button, stands_out: bool) -> Json:
     """A box, because Flex's own button is tall and cuts a long label short instead of wrapping."""
-    label = clip_units(clip_graphemes(button.label, 40), 160)
+    shown = clip_units(button.label, 130)
+    label = clip_graphemes(shown, 40)
     action = (
         {"type": "message", "label": label, "text": clip_graphemes(button.says, 300)}
         if button.says
@@ -132,7 +133,7 @@ def _button(button: Button, stands_out: bool) -> Json:
     )
     return _box(
         "vertical",
-        [_text(label, color=WHITE if stands_out else ACCENT, align="center")],
+        [_text(shown, color=WHITE if stands_out else ACCENT, align="center")],
         action=action,
         backgroundColor=ACCENT if stands_out else TINT,
         cornerRadius="8px",

@@ -108,9 +108,10 @@ def _rich_spans(reply: Reply) -> Iterator[_Span]:
             text = f"{row.text}  {meter_text(row.meter)}".rstrip() if row.meter else row.text
             yield from _inert(text, gap, ROW_TAGS[row.style])
     yield from _inert(reply.awaited, "\n\n" if reply.cards else "\n")
-    for person in () if reply.place.private else reply.mentions:
+    for number, person in enumerate(() if reply.place.private else reply.mentions):
         name = _unpinged(clip_units(person.name or person.handle, 64)) or "🔔"
-        yield _Span(f"@\u2060{name}", " ", "a", f' href="tg://user?id={html.escape(person.id)}"')
+        link = f' href="tg://user?id={html.escape(person.id)}"'
+        yield _Span(f"@\u2060{name}", " " if number else "\n", "a", link)
 
 
 def _inert(text: str, gap: str, tag: str = "") -> Iterator[_Span]:
