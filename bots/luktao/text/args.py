@@ -1,0 +1,185 @@
+"""Reads a command's arguments: names first, then options, and polite particles last."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from luktao.text.catalog import spellings, vocabulary
+from luktao.text.fold import fold
+from luktao.text.terms import Folded, Names, Number, Term
+
+_MOST_TERMS_IN_A_CHUNK = 12
+_PUNCTUATION = ",:;."
+
+
+class Unclear(Exception):
+    """A name that could be several, or that is nearly one."""
+
+    def __init__(self, typed: str, rewrites: dict[str, str]) -> None:
+        super().__init__(typed)
+        self.typed = typed
+        self.rewrites = rewrites
+        """For each name that it could be, the arguments written with that name."""
+
+
+class _Found(NamedTuple):
+    start: int
+    end: int
+    term: Term[Any] | None = None
+    """None for a particle."""
+    value: Any = None
+    could_be: Sequence[str] = ()
+
+
+class Args:
+    def __init__(self, text: str, body: str = "") -> None:
+        self.text = text.strip()
+        """The rest of the command's line, as typed."""
+        self.body = body
+        """The lines below it, for the commands that take a sheet."""
+        self.unread = self.text
+        self.names_something = False
+        self.first_chunk_understood = not self.text
+
+    @property
+    def whole(self) -> str:
+        return f"{self.text}\n{self.body}".rstrip()
+
+    @property
+    def understood(self) -> str:
+        return self.text.removesuffix(self.unread).strip()
+
+    @property
+    def empty(self) -> bool:
+        """Whether there is nothing but particles."""
+        return not self.body.strip() and not Args(self.text).read()
+
+    def accept(self, rest: str = "") -> None:
+        """Say that the command has itself made sense of everything before `rest`."""
+        glued = rest[:1].strip() and not self.text.removesuffix(rest)[-1:].isspace()
+        self.first_chunk_understood = not glued or Args(rest.split()[0]).empty
+        self.names_something = True
+        self.unread = rest.strip()
+
+    def read(self, *terms: Term[Any]) -> str:
+        """Fill the terms, up to the first chunk not wholly understood, and return the rest."""
+        if not self.unread:
+            return ""
+        reader = _Reader(self.understood, self.unread.split(), terms)
+        from_the_start = self.unread == self.text
+        at = meant = 0
+        while at < len(reader.folded.text) and (found := reader.chunk(at)):
+            self.first_chunk_understood |= from_the_start
+            at = found[-1].end
+            for each in found:
+                if len(each.could_be) > 1:
+                    raise reader.unclear(each.start, each.end, each.could_be)
+                if each.term is not None:
+                    each.term.values.append(each.value)
+                    self.names_something = True
+                    meant = at
+        if at == len(reader.folded.text):
+            self.first_chunk_understood = True
+            self.unread = ""
+        else:
+            reader.question_near_miss(at)
+            self.unread = self.unread.split(maxsplit=reader.folded.chunk_at(meant))[-1]
+        return self.unread
+
+    def read_part(self, part: str, *terms: Term[Any]) -> str:
+        """Read a piece of the text by itself, such as one side of a `vs`."""
+        try:
+            return Args(part).read(*terms)
+        except Unclear as unclear:
+            whole = " ".join(self.text.split())
+            before, _, after = whole.rpartition(" ".join(part.split()))
+            rewrites = {name: before + text + after for name, text in unclear.rewrites.items()}
+            raise Unclear(unclear.typed, rewrites) from None
+
+
+class _Reader:
+    def __init__(self, already_read: str, chunks: list[str], terms: Sequence[Term[Any]]) -> None:
+        self.already_read = already_read.split()
+        self.chunks = chunks
+        self.folded = Folded(chunks)
+        self.names = [term for term in terms if isinstance(term, Names)]
+        self.options = [term for term in terms if not isinstance(term, Names)]
+        self.dead_ends: set[tuple[int, bool]] = set()
+
+    def chunk(self, at: int) -> list[_Found]:
+        return self._extend([], at, guess=False) or self._extend([], at, guess=True)
+
+    def _extend(self, path: list[_Found], at: int, *, guess: bool) -> list[_Found]:
+        """A way on to the end of a chunk. `guess` allows one part of a name on the way."""
+        if path and at in self.folded.ends:
+            return path
+        if (at, guess) in self.dead_ends or len(path) == _MOST_TERMS_IN_A_CHUNK:
+            return []
+        for step in self._steps(path, at, guess=guess):
+            if way := self._extend([*path, step], step.end, guess=guess and not step.could_be):
+                return way
+        self.dead_ends.add((at, guess))
+        return []
+
+    def _steps(self, path: list[_Found], at: int, *, guess: bool) -> Iterator[_Found]:
+        def has_room(term: Term[Any]) -> bool:
+            return len(term.values) + sum(step.term is term for step in path) < term.most
+
+        names = list(filter(has_room, self.names))
+        for terms in (names, filter(has_room, self.options)):
+            steps = [
+                _Found(at, end, term, value)
+                for term in terms
+                for end, value in term.matches(self.folded, at)
+            ]
+            yield from sorted(steps, key=self._unlikelihood)
+        if guess:
+            guesses = [
+                _Found(at, end, term, term.named[could_be[0]], could_be)
+                for term in names
+                for end, could_be in term.parts(self.folded, at)
+            ]
+            yield from sorted(guesses, key=self._unlikelihood)
+        if self.folded.text[at] in _PUNCTUATION:
+            yield _Found(at, at + 1)
+        for end in self.folded.word_ends(vocabulary("particle"), at):
+            yield _Found(at, end)
+
+    def _unlikelihood(self, step: _Found) -> tuple[bool, int]:
+        return isinstance(step.term, Names) and self._swallows_a_number(step), -step.end
+
+    def _swallows_a_number(self, step: _Found) -> bool:
+        """In `/hurt โจร 2` the 2 is the harm, though โจร2 exists. In `/attack โจร 2` it is not."""
+        last = self.folded.chunk_at(step.end - 1)
+        return (
+            last > self.folded.chunk_at(step.start)
+            and self.folded.chunks[last].isdigit()
+            and any(isinstance(term, Number) and term.bare and not term for term in self.options)
+            and not any(chunk.isdigit() for chunk in self.folded.chunks[last + 1 :])
+        )
+
+    def question_near_miss(self, at: int) -> None:
+        index = self.folded.chunk_at(at)
+        for term in self.names:
+            wanted = not term.optional and (not term or term.most > 1)
+            if wanted and (near := term.near(self.folded.chunks[index])):
+                raise self.unclear(at, self.folded.ends[index], near)
+
+    def unclear(self, start: int, end: int, names: Sequence[str]) -> Unclear:
+        folded, chunks = self.folded, self.chunks
+        first, last = folded.chunk_at(start), folded.chunk_at(end - 1)
+        glued_before = folded.text[folded.ends[first - 1] if first else 0 : start]
+        before = [*self.already_read, *chunks[:first], glued_before]
+        after = [folded.text[end : folded.ends[last]], *chunks[last + 1 :]]
+        rewrites = {name: " ".join(filter(None, [*before, name, *after])) for name in names}
+        return Unclear(folded.text[start:end], rewrites)
+
+
+def split_at(text: str, word: str) -> list[str]:
+    """Cut a text wherever an option word, such as `vs`, stands by itself."""
+    parts: list[list[str]] = [[]]
+    for chunk in text.split():
+        if fold(chunk) in spellings("option", word):
+            parts.append([])
+        else:
+            parts[-1].append(chunk)
+    return [" ".join(part) for part in parts]
