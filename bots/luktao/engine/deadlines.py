@@ -1,0 +1,101 @@
+"""One reminder halfway to a deadline, then the default move, and neither in the quiet hours."""
+
+from datetime import datetime, timedelta
+from math import inf
+from zoneinfo import ZoneInfo
+
+from luktao.engine import fights, waiting
+from luktao.engine.context import AnyContext
+from luktao.engine.system import Wait
+from luktao.table.table import Prompt, Settings, Table
+from luktao.text import times
+
+MISSES_BEFORE_AWAY = 2
+UNTIL_THEY_RETURN = 2.0**53
+
+
+def after_quiet_hours(at: float, settings: Settings) -> float:
+    local = datetime.fromtimestamp(at, ZoneInfo(settings.zone))
+    minute, day = local.hour * 60 + local.minute, 24 * 60
+    if (minute - settings.quiet_from) % day >= (settings.quiet_until - settings.quiet_from) % day:
+        return at
+    left = timedelta(minutes=(settings.quiet_until - minute) % day)
+    return (local.replace(second=0, microsecond=0) + left).timestamp()
+
+
+def falls_due(prompt: Prompt, settings: Settings, share: float = 1) -> float:
+    if prompt.since is None or not settings.deadline:
+        return inf
+    return after_quiet_hours(prompt.since + share * settings.deadline, settings)
+
+
+def _next_timer(prompt: Prompt, settings: Settings) -> float:
+    return falls_due(prompt, settings, 1 if prompt.reminded else 0.5)
+
+
+def wake_at(table: Table, now: float) -> float | None:
+    if table.bot_removed or not table.settings.deadline:
+        return None
+    clocks = {(each.since, each.reminded): each for each in table.prompts.values()}
+    soonest = min((_next_timer(each, table.settings) for each in clocks.values()), default=inf)
+    return None if soonest == inf else after_quiet_hours(max(soonest, now), table.settings)
+
+
+def restart_clocks(ctx: AnyContext) -> None:
+    for prompt in ctx.table.prompts.values():
+        if prompt.since is not None:
+            prompt.since, prompt.reminded = ctx.world.now, False
+
+
+def fire(ctx: AnyContext) -> None:
+    now = ctx.world.now
+    if ctx.table.bot_removed or after_quiet_hours(now, ctx.table.settings) > now:
+        return
+    late: list[str] = []
+    for scene_id in dict.fromkeys(prompt.scene for prompt in ctx.table.prompts.values()):
+        with ctx.visiting(scene_id):
+            late += _play_overdue(ctx)
+            _remind(ctx)
+    for user in dict.fromkeys(late):
+        if member := ctx.table.members.get(user):
+            member.missed += 1
+            if member.missed == MISSES_BEFORE_AWAY:
+                member.away_until = UNTIL_THEY_RETURN
+                ctx.tell("away.missed_twice", name=ctx.person(user))
+
+
+def _timed_waits(ctx: AnyContext) -> list[tuple[Wait, Prompt]]:
+    prompts = ctx.table.prompts
+    return [(wait, prompts[wait.key]) for wait in waiting.waits(ctx) if wait.key in prompts]
+
+
+def _play_overdue(ctx: AnyContext) -> list[str]:
+    def overdue() -> list[Wait]:
+        now, settings = ctx.world.now, ctx.table.settings
+        return [wait for wait, prompt in _timed_waits(ctx) if falls_due(prompt, settings) <= now]
+
+    missed = overdue()
+    if missed:
+        ctx.tell("deadline.passed", names=", ".join(dict.fromkeys(wait.name for wait in missed)))
+    late = [user for wait in missed for user in waiting.users(ctx, wait)]
+    while missed:
+        waiting.play_default(ctx, missed[0])
+        fights.move_on(ctx)
+        missed = overdue()
+    return late
+
+
+def _remind(ctx: AnyContext) -> None:
+    settings = ctx.table.settings
+    due = [
+        (wait, prompt)
+        for wait, prompt in _timed_waits(ctx)
+        if not prompt.reminded and _next_timer(prompt, settings) <= ctx.world.now
+    ]
+    for wait, prompt in due:
+        prompt.reminded = True
+        ctx.page.calls += waiting.users(ctx, wait)
+    if due:
+        soonest = min(falls_due(prompt, settings) for _, prompt in due)
+        ctx.say("deadline.reminder", when=times.moment(soonest, settings.zone, ctx.t))
+        ctx.page.shows_waits = True

@@ -1,0 +1,133 @@
+"""From a table and an event to all that must be committed."""
+
+from msgspec.structs import replace
+
+from luktao.chat.events import Event, Message, Removed, Tap, Tick
+from luktao.engine import calls, compose, deadlines, members, taps
+from luktao.engine.command import Fit, Reading
+from luktao.engine.context import NO_GAME, AnyContext, Context
+from luktao.engine.outcome import Outcome, World
+from luktao.engine.reading import Call, Post, read_post
+from luktao.engine.steps import step
+from luktao.engine.system import Rulebook
+from luktao.table import limits
+from luktao.table.codec import FORMAT, decode_table, encode
+from luktao.table.table import Table
+from luktao.text.fold import one_line
+from luktao_rules.refusal import Refusal
+
+
+def decide(rulebook: Rulebook, state: bytes | None, event: Event, world: World) -> Outcome | None:
+    table = decode_table(state) if state else _new_table(rulebook, event, world)
+    post = Post()
+    if isinstance(event, Message):
+        post = read_post(rulebook, event.text, event.bot_handle)
+        member = table.members.get(event.sender.id) if event.sender else None
+        if not (
+            post.calls or table.recording or event.place.private or (member and member.expects)
+        ):
+            return None
+    ctx: AnyContext = Context(rulebook, table, event, world)
+    present = _present(table)
+    ctx.prose = "\n".join(post.prose).strip()
+    _note_chat(ctx)
+    buttons_spent = False
+    try:
+        match event:
+            case Message():
+                _read_message(ctx, event, post)
+            case Tap():
+                buttons_spent = _admit(ctx, 1) and taps.run_tap(ctx, event)
+            case Tick():
+                with step(ctx):
+                    deadlines.fire(ctx)
+    except members.Ignored:
+        return None
+    for kind, listen in rulebook.everything.listeners:
+        if isinstance(event, kind):
+            with step(ctx):
+                listen(ctx)
+    return _outcome(ctx, state, present, buttons_spent=buttons_spent)
+
+
+def _new_table(rulebook: Rulebook, event: Event, world: World) -> Table:
+    system = next(iter(rulebook.systems))
+    chat = replace(event.place, topic="")
+    return Table(format=FORMAT, id=world.table_id, chat=chat, system=system, game=NO_GAME)
+
+
+def _present(table: Table) -> set[str]:
+    if table.chat.private:
+        return set()
+    return {user for user, member in table.members.items() if not member.gone}
+
+
+def _note_chat(ctx: AnyContext) -> None:
+    table, event = ctx.table, ctx.event
+    if isinstance(event, Tick):
+        ctx.place, ctx.scene_id, ctx.remote = table.chat, "", False
+    elif not ctx.remote:
+        if table.chat.chat != event.place.chat:
+            table.chat = replace(event.place, topic="")
+        if event.chat_title:
+            table.title = one_line(event.chat_title, limits.NAME)
+        if event.topic_title:
+            table.scene_titles[event.place.topic] = one_line(event.topic_title, limits.NAME)
+        if table.bot_removed:
+            deadlines.restart_clocks(ctx)
+        table.bot_removed = isinstance(event, Removed)
+
+
+def _admit(ctx: AnyContext, commands: int) -> bool:
+    """Seat the speaker, and refuse a flood."""
+    try:
+        if ctx.event.sender:
+            members.seat(ctx, ctx.event.sender)
+            members.keep_pace(ctx, min(commands, limits.COMMANDS_A_MESSAGE))
+        if commands > limits.COMMANDS_A_MESSAGE:
+            raise Refusal("command.too_many", most=limits.COMMANDS_A_MESSAGE)
+    except Refusal as refusal:
+        calls.answer(ctx, refusal)
+        return False
+    return True
+
+
+def _read_message(ctx: AnyContext, message: Message, post: Post) -> None:
+    member = ctx.table.members.get(ctx.user)
+    expected = member.expects if member else ""
+    if not (post.calls or expected or message.place.private):
+        return
+    if not _admit(ctx, len(post.calls) or 1):
+        return
+    if expected:
+        ctx.me.expects = ""
+        if not post.calls:
+            command, _, text = expected.partition(" ")
+            post.calls = [Call([Reading(command, text, Fit.WHOLE)], [message.text])]
+    calls.run_calls(ctx, post.calls)
+    if not ctx.steps and message.place.private and not post.for_another_bot:
+        calls.run_calls(ctx, [Call([Reading("help", "")])])
+
+
+def _outcome(
+    ctx: AnyContext, before: bytes | None, present: set[str], *, buttons_spent: bool
+) -> Outcome | None:
+    replies = compose.replies(ctx)
+    erased = any(each.erases_table for each in ctx.steps)
+    state = encode(ctx.table)
+    if not (replies or ctx.logs.edits or isinstance(ctx.event, Tick)) and before in (None, state):
+        return None
+    now_present = _present(ctx.table)
+    chosen = [each.chosen_table for each in ctx.steps if each.chosen_table is not None]
+    return Outcome(
+        state=None if erased else state,
+        replies=replies,
+        logs={} if erased else ctx.logs.edits,
+        wake_at=None if erased else deadlines.wake_at(ctx.table, ctx.world.now),
+        faces=ctx.faces,
+        joined=sorted(now_present - present),
+        left=sorted(present - now_present),
+        chosen_table=chosen[-1] if chosen else None,
+        revoke_links=any(each.revokes_links for each in ctx.steps),
+        buttons_spent=buttons_spent,
+    )

@@ -1,0 +1,1 @@
+"""What is stored about one group's game, and how."""
