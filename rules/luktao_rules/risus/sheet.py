@@ -1,0 +1,108 @@
+"""A Risus character, and what one may spend on making it (R1 to R5)."""
+
+from math import ceil
+
+from msgspec import Struct
+
+from luktao_rules.refusal import Refusal
+
+BUDGET = 10
+CAP = 4
+SHOTS_A_DIE = 3
+MOST_CLICHES = 30
+MOST_DICE = 100
+MOST_GEAR = 30
+
+
+class Cliche(Struct, omit_defaults=True):
+    name: str
+    full: int
+    lost: int = 0
+    double_pump: bool = False
+    earned: int = 0
+    """Dice won by advancement, which the budget does not count."""
+    used: bool = False
+    """Rolled since the last advancement."""
+    tools: str = ""
+    note: str = ""
+
+    @property
+    def dice(self) -> int:
+        return self.full - self.lost
+
+    @property
+    def bought(self) -> int:
+        return max(0, self.full - self.earned)
+
+    def lose(self, dice: int) -> None:
+        self.lost = min(self.full, self.lost + dice)
+
+    def heal(self, dice: int) -> None:
+        self.lost = max(0, self.lost - dice)
+
+    def __str__(self) -> str:
+        rating = f"{self.dice}/{self.full}" if self.lost else self.full
+        return f"{self.name}[{rating}]" if self.double_pump else f"{self.name}({rating})"
+
+
+class Gear(Struct, omit_defaults=True):
+    name: str
+    bonus: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.name}+{self.bonus}" if self.bonus else self.name
+
+
+class Sheet(Struct, omit_defaults=True):
+    cliches: list[Cliche] = []
+    description: str = ""
+    hook: str = ""
+    tale: str = ""
+    notes: list[str] = []
+    gear: list[Gear] = []
+    lucky_shots: int = 0
+    lucky_spent: int = 0
+    lucky_name: str = ""
+    defends_with: str = ""
+    """A standing order."""
+    grants: int = 0
+    """Goes at advancement not yet taken."""
+    just_won: list[tuple[str, bool]] = []
+    """The last go's successes that could still become a new cliché, and whether a die was added."""
+
+    @property
+    def lucky_left(self) -> int:
+        return self.lucky_shots - self.lucky_spent
+
+    def find(self, name: str) -> Cliche | None:
+        return next((each for each in self.cliches if each.name == name), None)
+
+    def usable(self) -> list[Cliche]:
+        """The highest first."""
+        return sorted((each for each in self.cliches if each.dice), key=lambda each: -each.dice)
+
+    def cost(self) -> int:
+        cliches = sum(each.bought * (2 if each.double_pump else 1) for each in self.cliches)
+        return cliches + ceil(self.lucky_shots / SHOTS_A_DIE)
+
+    def allowance(self, budget: int) -> int:
+        return budget + bool(self.hook) + bool(self.tale)
+
+    def over_cap(self, cap: int) -> list[Cliche]:
+        return [each for each in self.cliches if each.bought > cap]
+
+    def check_limits(self) -> None:
+        if not self.cliches:
+            raise Refusal("risus.sheet.no_cliches")
+        if len(self.cliches) > MOST_CLICHES:
+            raise Refusal("risus.sheet.too_many_cliches", most=MOST_CLICHES)
+        if len(self.gear) > MOST_GEAR or len(self.notes) > MOST_GEAR:
+            raise Refusal("risus.sheet.too_much_gear", most=MOST_GEAR)
+        for cliche in self.cliches:
+            if not 1 <= cliche.full <= MOST_DICE or not 0 <= cliche.lost <= cliche.full:
+                raise Refusal("risus.sheet.bad_rating", name=cliche.name, most=MOST_DICE)
+        for gear in self.gear:
+            if not 0 <= gear.bonus <= MOST_DICE:
+                raise Refusal("risus.sheet.bad_rating", name=gear.name, most=MOST_DICE)
+        if not 0 <= self.lucky_spent <= self.lucky_shots <= MOST_DICE * SHOTS_A_DIE:
+            raise Refusal("risus.sheet.too_much_luck", most=MOST_DICE * SHOTS_A_DIE)
