@@ -1,0 +1,14 @@
+"""One package for each game that the bot referees. Each gives its `SYSTEM`."""
+
+from importlib import import_module
+from pkgutil import iter_modules
+
+from luktao.engine.system import AnySystem
+
+_UNTIL_ONE_IS_CHOSEN = "risus"
+
+
+def systems() -> list[AnySystem]:
+    names = sorted(module.name for module in iter_modules(__path__))
+    names.sort(key=lambda name: name != _UNTIL_ONE_IS_CHOSEN)
+    return [import_module(f"{__name__}.{name}").SYSTEM for name in names]

@@ -1,0 +1,55 @@
+"""The bot's features and games, gathered behind the few calls that the service makes."""
+
+from contextlib import suppress
+
+from luktao.chat.events import Event, Message, Tap
+from luktao.chat.replies import Reply
+from luktao.engine import decide as engine
+from luktao.engine.command import Command
+from luktao.engine.outcome import Outcome, World
+from luktao.engine.reading import read_post
+from luktao.engine.system import Rulebook
+from luktao.features import dice, help, lineup, odds, party, rulings, seat, settings, sheets, turns
+from luktao.games import systems
+from luktao.table.codec import Unreadable, decode_table
+from luktao.text.catalog import DEFAULT_LANGUAGE, Language, languages
+
+_FEATURES = (dice, odds, sheets, party, turns, seat, lineup, rulings, help, settings)
+
+RULEBOOK = Rulebook([module.feature for module in _FEATURES], systems())
+
+
+def decide(state: bytes | None, event: Event, world: World) -> Outcome | None:
+    return engine.decide(RULEBOOK, state, event, world)
+
+
+def apology(state: bytes | None, event: Event) -> Reply | None:
+    """For an event that failed, if someone is waiting for an answer to it."""
+    asked = isinstance(event, Message) and read_post(RULEBOOK, event.text, event.bot_handle).calls
+    if not asked and not isinstance(event, Tap):
+        return None
+    code, message = DEFAULT_LANGUAGE, "error.unreadable"
+    with suppress(Unreadable):
+        code, message = decode_table(state).language if state else code, "error.unexpected"
+    return Reply(event.place, _language(code)(message), language=code)
+
+
+def overflow_notice(reply: Reply) -> Reply:
+    return Reply(reply.place, _language(reply.language)("error.overflow"), language=reply.language)
+
+
+def _language(code: str) -> Language:
+    return languages().get(code) or languages()[DEFAULT_LANGUAGE]
+
+
+def menu() -> dict[str, list[tuple[str, str]]]:
+    """For each language, every command's Latin word and what it does."""
+    first_declared: dict[str, Command] = {}
+    for system in RULEBOOK.systems.values():
+        for command in RULEBOOK.commands(system).values():
+            if command.section:
+                first_declared.setdefault(command.id, command)
+    return {
+        code: [(command.id, language(command.help)) for command in first_declared.values()]
+        for code, language in languages().items()
+    }
