@@ -1,0 +1,1 @@
+"""Luktao beside bare bots on the stock SDKs. Run with `make bench`."""
