@@ -55,14 +55,16 @@ async def test_nothing_is_confirmed_until_it_is_committed(fake_telegram, recorde
 
 
 async def test_an_unreadable_update_affects_only_itself(fake_telegram, recorder, start_poller):
+    mention = {"type": "text_mention", "offset": 0, "length": 4, "user": fake_telegram.user(6)}
     await fake_telegram.deliver(
         fake_telegram.message(-1, 5, "one"),
         fake_telegram.update(message={"chat": "?"}),
+        fake_telegram.message(-1, 5, "half \ud83c", entities=[mention]),
         fake_telegram.message(-1, 5, "two"),
     )
     start_poller()
     await eventually(lambda: not fake_telegram.pending)
-    assert texts(recorder) == ["one", "two"]
+    assert texts(recorder) == ["one", "half \ud83c", "two"]
 
 
 async def test_one_process_polls_and_another_takes_over(fake_telegram, recorder, start_poller):

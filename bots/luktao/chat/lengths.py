@@ -11,7 +11,7 @@ def utf16_units(text: str) -> int:
 
 def utf16_slice(text: str, start: int, length: int) -> str:
     """Half an emoji at either end is left out."""
-    units = text.encode("utf-16-le")[2 * start : 2 * (start + length)]
+    units = text.encode("utf-16-le", "surrogatepass")[2 * start : 2 * (start + length)]
     return units.decode("utf-16-le", "ignore")
 
 

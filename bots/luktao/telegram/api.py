@@ -120,6 +120,8 @@ class TelegramApi:
             return await self._bot.call(method, parameters, seconds)
         except error.TelegramError as refusal:
             raise _failure(refusal) from None
+        except KeyError:
+            raise TryLater("an answer that is not Telegram's") from None
 
     async def content(self, file_id: str, most_bytes: int) -> bytes | None:
         file = await self.call("getFile", file_id=file_id)

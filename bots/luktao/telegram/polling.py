@@ -58,7 +58,10 @@ class Poller:
                 await asyncio.wait([polling], timeout=RENEW_SECONDS)
         finally:
             polling.cancel()
-            await asyncio.gather(polling, *filter(None, [self._batch]), return_exceptions=True)
+            tasks = filter(None, (polling, self._batch))
+            ending, *_ = await asyncio.gather(*tasks, return_exceptions=True)
+            if isinstance(ending, Exception):
+                log.error("Polling broke, and will start again", exc_info=ending)
 
     async def _poll_for_ever(self) -> None:
         pause = 0.0
