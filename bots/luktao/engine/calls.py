@@ -1,8 +1,10 @@
 """Runs a message's commands in order, and answers the first that cannot go ahead."""
 
+from contextlib import nullcontext
+
 from msgspec.structs import replace
 
-from luktao.engine import dispatch
+from luktao.engine import cast, dispatch
 from luktao.engine.command import Fit, Reading
 from luktao.engine.context import AnyContext, Step
 from luktao.engine.reading import Call
@@ -55,10 +57,17 @@ def _attempt(ctx: AnyContext, reading: Reading, args: Args, acting: int) -> None
                 raise _NotMeant
     except (Refusal, Unclear, NeedsApproval, NeedsConfirmation) as stop:
         chatter = wary and not args.names_something and not isinstance(stop, Ask | Unclear)
-        idle = emote and isinstance(stop, NothingToActOn) and not ctx.event.place.private
+        idle = emote and isinstance(stop, NothingToActOn) and not _is_playing(ctx)
         if chatter or idle or not _fits(reading, args):
             raise _NotMeant from stop
         raise
+
+
+def _is_playing(ctx: AnyContext) -> bool:
+    """Whether a game's verb from this speaker is likelier a move than an emote."""
+    fight = ctx.scene.fight
+    fighting = fight and any(each.id in fight.fighters for each in cast.playable(ctx))
+    return ctx.event.place.private or bool(fighting)
 
 
 def _welcome_back(ctx: AnyContext) -> None:
@@ -115,6 +124,7 @@ def _offer(ctx: AnyContext, tried: Step, choice: Choice) -> None:
         line = ctx.t.command("as", ctx[tried.acting].name, choice.line)
         choice = replace(choice, line=line, user=ctx.user, characters=())
     ctx.offer(choice)
+    ctx.page.one_answer = True
 
 
 def _put_to_gm(ctx: AnyContext, who: int) -> None:
@@ -125,7 +135,15 @@ def _put_to_gm(ctx: AnyContext, who: int) -> None:
     elif len(asked) >= limits.REQUESTS_A_PLAYER:
         ctx.say("approval.too_many", most=limits.REQUESTS_A_PLAYER)
     else:
-        request = Request(ctx.game.next_id(), ctx.user, who, ctx.step.command, args.text, args.body)
+        request = Request(
+            ctx.game.next_id(),
+            ctx.user,
+            who,
+            ctx.step.command,
+            args.text,
+            args.body,
+            ctx.message_id,
+        )
         requests.append(request)
         if ctx.remote:
             ctx.say("approval.asked_in_group")
@@ -146,8 +164,11 @@ def _ask_to_confirm(ctx: AnyContext, stop: NeedsConfirmation) -> None:
         "another" if others else "self",
         ctx.step.file,
     )
-    ctx.page.lines.append(stop.question)
-    if others:
-        ctx.say("confirm.needs_another")
-    for choice in (ctx.button("button.confirm", "confirm"), ctx.button("button.cancel", "cancel")):
-        ctx.offer(replace(choice, prompt=ctx.table.confirmation.id))
+    if others and ctx.remote:
+        ctx.say("confirm.asked_in_group")
+    with ctx.visiting("") if others and ctx.remote else nullcontext():
+        ctx.page.lines.append(stop.question)
+        if others:
+            ctx.say("confirm.needs_another")
+        for word in ("confirm", "cancel"):
+            ctx.offer(replace(ctx.button(f"button.{word}", word), prompt=ctx.table.confirmation.id))

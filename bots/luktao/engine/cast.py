@@ -57,7 +57,7 @@ def owned_by(ctx: Context[SheetT, SceneT], user: str) -> list[Character[SheetT]]
 
 def playable(ctx: Context[SheetT, SceneT]) -> list[Character[SheetT]]:
     """Whom the speaker may be acting as, the likeliest first. The GM is likeliest an NPC."""
-    if ctx.step.acting:
+    if ctx.step.acting in ctx.game.characters:
         return [ctx[ctx.step.acting]]
     npcs = [each for each in in_scene(ctx) if not each.owner] if ctx.is_gm else []
     return npcs + owned_by(ctx, ctx.user)
@@ -65,7 +65,7 @@ def playable(ctx: Context[SheetT, SceneT]) -> list[Character[SheetT]]:
 
 def own(ctx: Context[SheetT, SceneT]) -> Character[SheetT] | None:
     """The speaker's character in use, unless a button or `/as` has chosen another."""
-    if ctx.step.acting:
+    if ctx.step.acting in ctx.game.characters:
         return ctx[ctx.step.acting]
     return next(iter(owned_by(ctx, ctx.user)), None)
 

@@ -11,6 +11,7 @@ from enum import Enum
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypedDict, TypeVar, Unpack
 
 from luktao.chat.events import Event
+from luktao.table.table import Table
 
 if TYPE_CHECKING:
     from luktao.engine.context import AnyContext
@@ -77,6 +78,12 @@ class Command:
     """Runs before permissions, to raise `NothingToActOn` for what may be only an emote."""
 
 
+class Listener(NamedTuple):
+    kind: type[Event]
+    when: Callable[[Table], bool]
+    run: Handler
+
+
 @dataclass
 class Feature:
     """Commands, and other ways to react, that belong together."""
@@ -84,7 +91,7 @@ class Feature:
     help: str = "help"
     commands: dict[str, Command] = field(default_factory=dict)
     spotters: list[Spotter] = field(default_factory=list)
-    listeners: list[tuple[type[Event], Handler]] = field(default_factory=list)
+    listeners: list[Listener] = field(default_factory=list)
 
     def command(
         self, command_id: str, section: Section | None, **traits: Unpack[Traits]
@@ -100,11 +107,13 @@ class Feature:
         self.spotters.append(spot)
         return spot
 
-    def on(self, kind: type[Event]) -> Callable[[HandlerT], HandlerT]:
+    def on(
+        self, kind: type[Event], when: Callable[[Table], bool] = bool
+    ) -> Callable[[HandlerT], HandlerT]:
         """Listeners run after the event's commands."""
 
         def declare(run: HandlerT) -> HandlerT:
-            self.listeners.append((kind, run))
+            self.listeners.append(Listener(kind, when, run))
             return run
 
         return declare

@@ -22,7 +22,7 @@ def replies(ctx: AnyContext) -> list[Reply]:
     finished = []
     for page in pages.values():
         ctx.place, ctx.scene_id = page.place, page.scene
-        if page.shows_waits and not ctx.step.erases_table:
+        if page.shows_waits and not any(each.erases_table for each in ctx.steps):
             _add_waits(ctx, page)
         if page.lines or page.cards or page.awaited or page.attachment:
             finished.append(_reply(ctx, page))
@@ -32,7 +32,8 @@ def replies(ctx: AnyContext) -> list[Reply]:
 def _merge(page: Page, later: Page) -> None:
     page.lines += later.lines
     page.cards += later.cards
-    page.choices = later.choices or page.choices
+    if later.choices:
+        page.choices, page.one_answer = later.choices, later.one_answer
     page.calls += later.calls
     page.attachment = later.attachment or page.attachment
     page.shows_waits |= later.shows_waits
@@ -52,7 +53,7 @@ def _reply(ctx: AnyContext, page: Page) -> Reply:
         tuple(page.cards),
         "\n".join(page.awaited),
         tuple(called[:_MOST_MENTIONS]) if page.awaited and not page.place.private else (),
-        (*page.twins, *taps.make_buttons(ctx, page.choices)),
+        (*page.twins, *taps.make_buttons(ctx, page)),
         event.quote if isinstance(event, Message) and page.place == event.place else "",
         page.attachment,
         ctx.t.code,
@@ -62,16 +63,17 @@ def _reply(ctx: AnyContext, page: Page) -> Reply:
 
 def _add_waits(ctx: AnyContext, page: Page) -> None:
     waits = [wait for wait in waiting.waits(ctx) if wait.name]
-    for kind in dict.fromkeys(wait.kind for wait in waits):
+    if waiting.paused(ctx):
+        page.awaited.append(ctx.t("wait.paused"))
+    # The most pressing comes last, next to its mentions and its buttons.
+    for kind in reversed(dict.fromkeys(wait.kind for wait in waits)):
         names = list(dict.fromkeys(wait.name for wait in waits if wait.kind == kind))
         listed = ", ".join(names[:_NAMES_SHOWN]) + (" …" if names[_NAMES_SHOWN:] else "")
         page.awaited.append(ctx.t(kind, names=listed))
-    if waiting.paused(ctx):
-        page.awaited.append(ctx.t("wait.paused"))
     awaited = {user for wait in waits for user in waiting.users(ctx, wait)}
     page.calls = [user for user in page.calls if user in awaited]
-    if waits:
-        page.choices = _likely_moves(ctx, waits) + page.choices
+    if waits and not page.one_answer:
+        page.choices += _likely_moves(ctx, waits)
 
 
 def _likely_moves(ctx: AnyContext, waits: list[Wait]) -> list[Choice]:

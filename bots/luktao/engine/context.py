@@ -38,8 +38,13 @@ class Page:
     scene: str
     lines: list[str] = field(default_factory=list)
     told: list[Line] = field(default_factory=list)
+    rolls: list[int] = field(default_factory=list)
+    dice: dict[int, list[int]] = field(default_factory=dict)
+    undone: list[int] = field(default_factory=list)
     cards: list[Card] = field(default_factory=list)
     choices: list[Choice] = field(default_factory=list)
+    one_answer: bool = False
+    """The choices answer one question, so tapping any of them spends them all."""
     twins: list[Button] = field(default_factory=list)
     attachment: Attachment | None = None
     whisper: str = ""
@@ -55,7 +60,6 @@ class Step:
 
     command: str = ""
     pages: dict[Place, Page] = field(default_factory=dict)
-    dice: dict[int, list[int]] = field(default_factory=dict)
     rolls: list[int] = field(default_factory=list)
     acting: int = 0
     """The character that a button or `/as` has chosen."""
@@ -68,7 +72,7 @@ class Step:
     file: str = ""
     secret: bool = False
     settled: bool = False
-    """Decided something, so that only the GM may undo it."""
+    """Rolled or decided something, so that only the GM may undo it."""
     stirred: bool = False
     """The waits need another look, though the game has not changed."""
     rewound: bool = False
@@ -90,6 +94,7 @@ class Context(Generic[SheetT, SceneT]):
         self.scene_id = event.place.topic
         self.remote = event.place.private and event.place.chat != table.chat.chat
         """A private chat is reaching a group's table."""
+        self.message_id = event.message_id if isinstance(event, Message) else ""
         self.args = Args("")
         self.step = Step()
         self.steps: list[Step] = []
@@ -160,7 +165,7 @@ class Context(Generic[SheetT, SceneT]):
 
     @property
     def me(self) -> Member:
-        if not self.user:
+        if self.user not in self.table.members:
             raise Refusal("person.anonymous")
         return self.table.members[self.user]
 
@@ -180,12 +185,14 @@ class Context(Generic[SheetT, SceneT]):
             raise Refusal("roll.too_many_dice", most=MOST_DICE)
         face = self.world.dice(sides, len(self.faces))
         self.faces.append(face)
-        self.step.dice.setdefault(sides, []).append(face)
+        self.page.dice.setdefault(sides, []).append(face)
+        self.step.settled = True
         return face
 
     def next_roll(self) -> int:
         self.table.rolls += 1
         self.step.rolls.append(self.table.rolls)
+        self.page.rolls.append(self.table.rolls)
         return self.table.rolls
 
     @property

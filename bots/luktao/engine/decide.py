@@ -43,8 +43,8 @@ def decide(rulebook: Rulebook, state: bytes | None, event: Event, world: World) 
                     deadlines.fire(ctx)
     except members.Ignored:
         return None
-    for kind, listen in rulebook.everything.listeners:
-        if isinstance(event, kind):
+    for kind, when, listen in rulebook.everything.listeners:
+        if isinstance(event, kind) and when(ctx.table):
             with step(ctx):
                 listen(ctx)
     return _outcome(ctx, state, present, buttons_spent=buttons_spent)

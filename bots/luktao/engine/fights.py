@@ -98,7 +98,8 @@ def targets(fight: AnyFight, who: int) -> list[int]:
 def unit_name(ctx: AnyContext, unit: list[int]) -> str:
     if len(unit) == 1:
         return ctx[unit[0]].name
-    return ctx.t("team.name", names="+".join(ctx[who].name for who in unit))
+    others = ctx[unit[1]].name if len(unit) == 2 else len(unit) - 1
+    return ctx.t("team.name", names=f"{ctx[unit[0]].name}+{others}")
 
 
 def move(ctx: AnyContext, who: list[int], label: str, command: str, *arguments: object) -> Choice:
@@ -120,11 +121,15 @@ def turn_key(fight: AnyFight, unit: list[int]) -> str:
     return f"turn {fight.id} {fight.round} {unit[0]}"
 
 
+def fight_key(fight: AnyFight) -> str:
+    return f"fight {fight.id}"
+
+
 def turn_waits(ctx: AnyContext) -> list[Wait]:
     fight: AnyFight | None = ctx.scene.fight
     if fight is None or len(fight.sides_left()) < 2:
         return []
-    return [
+    return [Wait(fight_key(fight), TURN, "", [], list)] + [
         Wait(
             turn_key(fight, unit),
             TURN,

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 
 from msgspec import Raw
 
-from luktao.chat.events import Message
-from luktao.engine import waiting
+from luktao.engine import fights, waiting
+from luktao.engine.command import Section
 from luktao.engine.context import AnyContext, Step
 from luktao.table import limits
 from luktao.table.codec import decode_table, encode
@@ -39,30 +39,46 @@ def _conclude(ctx: AnyContext, system: str, game: Raw) -> None:
 
     if changed() or done.stirred or done.rewound:
         waiting.settle(ctx)
+        if _is_a_move(ctx, "play", "gm"):
+            ctx.page.shows_waits = True
         if changed() and not done.rewound:
-            settled = done.settled or bool(done.dice)
-            undo = UndoStep(system, game, done.command, ctx.user, done.rolls, settled, done.secret)
+            undo = UndoStep(
+                system, game, done.command, _author(ctx), done.rolls, done.settled, done.secret
+            )
             ctx.logs.append(UNDO, undo, limits.UNDO_STEPS)
+    if ctx.page.choices and _is_a_move(ctx, "play"):
+        for choice in ctx.page.choices:
+            choice.wait = choice.wait or fights.fight_key(ctx.scene.fight)
     for entry in entries(ctx, done):
         ctx.logs.append(JOURNAL, entry, limits.JOURNAL)
 
 
+def _is_a_move(ctx: AnyContext, *sections: Section) -> bool:
+    """Whether the step is one of these kinds of command, in a scene with a fight."""
+    command = ctx.rulebook.everything.commands.get(ctx.step.command)
+    return bool(command and command.section in sections and not ctx.remote and ctx.scene.fight)
+
+
 def entries(ctx: AnyContext, done: Step) -> list[Entry]:
     """One for each place where the step told something."""
-    message_id = ctx.event.message_id if isinstance(ctx.event, Message) else ""
-    found = [
+    return [
         Entry(
             int(ctx.world.now),
             page.told,
             done.command,
-            ctx.user,
+            _author(ctx),
             page.scene,
+            page.rolls,
+            page.dice,
+            page.undone,
             secret=done.secret and page.place == ctx.event.place,
-            message_id=message_id,
+            message_id=ctx.message_id,
         )
         for page in done.pages.values()
         if page.told
     ]
-    if found:
-        found[0].rolls, found[0].dice = done.rolls, done.dice
-    return found
+
+
+def _author(ctx: AnyContext) -> str:
+    """Nobody, for someone who has just asked to be forgotten."""
+    return ctx.user if ctx.user in ctx.table.members else ""

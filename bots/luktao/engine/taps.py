@@ -2,10 +2,10 @@
 
 import re
 
-from luktao.chat.events import Message, Tap
+from luktao.chat.events import Tap
 from luktao.chat.replies import MOST_BUTTONS, Button
 from luktao.engine import calls, cast
-from luktao.engine.context import AnyContext
+from luktao.engine.context import AnyContext, Page
 from luktao.engine.reading import read_post
 from luktao.engine.steps import step
 from luktao.table import limits
@@ -24,8 +24,8 @@ def _stamp(ctx: AnyContext) -> str:
     return "".join(filter(str.isalnum, ctx.table.id))[-6:]
 
 
-def make_buttons(ctx: AnyContext, choices: list[Choice]) -> tuple[Button, ...]:
-    unique = {(each.line, each.characters): each for each in choices}
+def make_buttons(ctx: AnyContext, page: Page) -> tuple[Button, ...]:
+    unique = {(each.line, each.characters): each for each in page.choices}
     choices = list(unique.values())[:MOST_BUTTONS]
     if not choices:
         return ()
@@ -35,8 +35,9 @@ def make_buttons(ctx: AnyContext, choices: list[Choice]) -> tuple[Button, ...]:
         if ctx.in_private:
             choice.user = ctx.user
     ctx.table.offers += 1
-    message_id = ctx.event.message_id if isinstance(ctx.event, Message) else ""
-    ctx.logs.append(OFFERS, Offer(ctx.table.offers, choices, message_id), limits.OFFERS)
+    ctx.logs.append(
+        OFFERS, Offer(ctx.table.offers, choices, page.one_answer, ctx.message_id), limits.OFFERS
+    )
     stem = f"{_stamp(ctx)} {ctx.table.offers}"
     return tuple(
         Button(one_line(each.label, _LONGEST_LABEL), f"{stem} {position}")
@@ -54,7 +55,8 @@ def run_tap(ctx: AnyContext, tap: Tap) -> bool:
         if not ctx.user:
             _offer_typed_twin(ctx, choice)
             return False
-        if (offer.id, position) in ctx.me.tapped:
+        spent = offer.id, 0 if offer.one_answer else position
+        if spent in ctx.me.tapped:
             raise Refusal("tap.doubled")
         acting = _character_for_tapper(ctx, choice)
     except Refusal as refusal:
@@ -69,10 +71,10 @@ def run_tap(ctx: AnyContext, tap: Tap) -> bool:
         oldest = ctx.table.offers - limits.OFFERS
         member.tapped = [each for each in member.tapped if each[0] > oldest]
         if _is_live(ctx, choice):
-            member.tapped.append((offer.id, position))
-    return not any(_is_live(ctx, each) and each.wait for each in offer.choices) and bool(
-        choice.prompt
-    )
+            member.tapped.append(spent)
+    if offer.one_answer and (choice.user or choice.characters):
+        return True
+    return bool(choice.prompt) and not any(e.prompt and _is_live(ctx, e) for e in offer.choices)
 
 
 def _find(ctx: AnyContext, data: str) -> tuple[Offer, int]:

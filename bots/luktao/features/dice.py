@@ -92,9 +92,8 @@ def _what_to_roll(ctx: AnyContext, on_sheet: list[str]) -> Ask:
     ]
     names = [*list(_saved(ctx))[:4], *_COMMON_DICE[: 2 if on_sheet else None]]
     choices += [Choice(name, ctx.t.command(command, name), ctx.user) for name in names]
-    if args.empty or on_sheet:
-        return Ask("roll.what", choices, name=cast.speaker_name(ctx))
-    return Ask("roll.unknown", choices, typed=one_line(args.text, 40))
+    message = "roll.what" if args.empty else "roll.not_on_sheet" if on_sheet else "roll.unknown"
+    return Ask(message, choices, name=cast.speaker_name(ctx), typed=one_line(args.text, 40))
 
 
 def _roll_expression(ctx: AnyContext, expression: Expression, label: str, name: str = "") -> None:

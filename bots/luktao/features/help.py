@@ -22,7 +22,7 @@ _PLAYER = ("roll", "try", "assist", "contest", "sheet", "item", "spend")
 _GM = ("npc", "check", "fight", "heal", "exp", "undo")
 _FIGHTER = ("attack", "defend", "team", "flee", "pass", "turn")
 _GM_IN_A_FIGHT = ("attack", "as", "pass", "turn", "undo", "end")
-_IN_PRIVATE = ("table", "sheet", "new", "npc", "recap", "history")
+_IN_PRIVATE = ("table", "roll", "sheet", "new", "npc", "recap", "history")
 
 
 @feature.on(Joined)

@@ -15,7 +15,7 @@ from luktao.table.records import UNDO, Choice, UndoStep
 from luktao.text.args import Args
 from luktao.text.fold import one_line
 from luktao.text.terms import Flag, Names
-from luktao_rules.refusal import NothingToActOn, Refusal
+from luktao_rules.refusal import Refusal
 
 feature = Feature()
 
@@ -53,7 +53,7 @@ def _give_verdict(ctx: AnyContext, *, approved: bool) -> None:
         asked = [each for each in asked if each.character is named.value]
     pending = asked + sheets if everyone else asked or sheets
     if not pending:
-        raise NothingToActOn("approval.nothing")
+        raise Refusal("approval.nothing")
     if len(pending) > 1 and not (everyone or named):
         raise Ask("approval.which", [_pick_one(ctx, each, bool(whole_fight)) for each in pending])
     for each in pending if everyone else pending[:1]:
@@ -94,7 +94,7 @@ def episode(ctx: AnyContext) -> None:
 def undo(ctx: AnyContext) -> None:
     steps = ctx.logs.read(UNDO, UndoStep, last=1)
     if not steps:
-        raise NothingToActOn("undo.nothing", most=limits.UNDO_STEPS)
+        raise Refusal("undo.nothing", most=limits.UNDO_STEPS)
     (last,) = steps
     if not ctx.is_gm and (last.user != ctx.me.id or last.settled):
         if not ctx.table.gm:
@@ -105,7 +105,7 @@ def undo(ctx: AnyContext) -> None:
     same_system = last.system == ctx.table.system
     ctx.logs.drop_newest(UNDO)
     ctx.set_game(ctx.rulebook.systems[last.system], last.game)
-    ctx.step.rewound = True
+    ctx.step.rewound, ctx.page.undone = True, last.rolls
     ctx.tell("undo.done", name=ctx.me.name, what=_describe(ctx, last))
     for each in cast.visible(ctx) if same_system else ():
         if (now := cards.glance(ctx, each)) != before.get(each.id) and len(ctx.page.lines) < 8:

@@ -38,7 +38,9 @@ def gm(ctx: AnyContext) -> None:
         ctx.tell("gm.stepped_down", name=me.name)
     elif not table.gm or (ctx.is_gm and heir != me.id):
         seat_gm(ctx, heir)
-        ctx.say(f"{ctx.system.name}.gm_next")
+        going_on = ctx.tapped and "\n" in ctx.tapped.line
+        if not going_on and not any(each.played for each in cast.visible(ctx)):
+            ctx.say(f"{ctx.system.name}.gm_next")
     elif ctx.is_gm or heir == table.gm:
         ctx.say("gm.is", name=ctx.person(table.gm))
     elif named or take:

@@ -9,6 +9,7 @@ from luktao.engine import deadlines, dispatch
 from luktao.engine.command import Feature
 from luktao.engine.context import AnyContext
 from luktao.engine.signals import Ask, NeedsConfirmation
+from luktao.table import limits
 from luktao.table.records import Choice
 from luktao.table.table import Confirmation
 from luktao.text import times
@@ -21,7 +22,6 @@ from luktao_rules.refusal import NothingToActOn, Refusal
 feature = Feature()
 
 _HOURS = re.compile(r"([0-9]{1,2})(?:[:.]([0-5][0-9]))?(?![0-9])")
-_LONGEST_DEADLINE = 30 * times.DAY
 
 
 @feature.command("lang", "table", private=True)
@@ -100,8 +100,8 @@ def _set_deadline(ctx: AnyContext, args: Args) -> None:
         spans = (times.span(days * times.DAY, ctx.t) for days in (1, 2, 7))
         words = (*spans, ctx.t.option("off"))
         raise Ask("deadline.how_long", [Choice(w, ctx.t.command("deadline", w)) for w in words])
-    if seconds > _LONGEST_DEADLINE:
-        raise Refusal("deadline.too_long", span=times.span(_LONGEST_DEADLINE, ctx.t))
+    if seconds > limits.DEADLINE:
+        raise Refusal("deadline.too_long", span=times.span(limits.DEADLINE, ctx.t))
     ctx.table.settings.deadline = seconds
     deadlines.restart_clocks(ctx)
 

@@ -36,7 +36,7 @@ def new(ctx: AnyContext) -> None:
     if ready.value is not None:
         written = _ready_made(ctx, system, ready.value)
     elif args.body.strip() or any(map(str.isdigit, name)):
-        repeats_name = name and name_key(args.body).startswith(name_key(name))
+        repeats_name = name and name_key(args.body.partition("\n")[0]) == name_key(name)
         written = _read(ctx, args.body if repeats_name else args.whole, npc=False)
     else:
         _show_form(ctx, system, name)

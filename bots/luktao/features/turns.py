@@ -110,7 +110,7 @@ def _pass_for(ctx: AnyContext, character: AnyCharacter) -> None:
         waiting.play_default(ctx, wait)
 
 
-@feature.command("away", "post")
+@feature.command("away", "post", applies=cast.anyone)
 def away(ctx: AnyContext) -> None:
     ctx.args.read(off := Flag("off"))
     member = ctx.table.members.get(ctx[ctx.step.acting].owner) if ctx.step.puppet else None

@@ -37,6 +37,7 @@ class Request(Struct, omit_defaults=True):
     command: str
     text: str
     body: str = ""
+    message_id: str = ""
 
 
 class Game(Struct, Generic[SheetT, SceneT], omit_defaults=True):
@@ -44,6 +45,8 @@ class Game(Struct, Generic[SheetT, SceneT], omit_defaults=True):
     """A sheet or the GM has settled which system this is."""
     characters: dict[int, Character[SheetT]] = {}
     scenes: dict[str, SceneT] = {}
+    parked: dict[str, SceneT] = {}
+    """Imported scenes that have no topic here yet, by title."""
     requests: list[Request] = []
     serial: int = 0
 

@@ -26,6 +26,8 @@ class Entry(Struct, omit_defaults=True):
     rolls: list[int] = []
     dice: dict[int, list[int]] = {}
     """Faces, by number of sides."""
+    undone: list[int] = []
+    """The rolls that it took back."""
     secret: bool = False
     """For that user and the GM alone."""
     message_id: str = ""
@@ -61,4 +63,5 @@ class Choice(Struct, omit_defaults=True):
 class Offer(Struct, omit_defaults=True):
     id: int
     choices: list[Choice]
+    one_answer: bool = False
     message_id: str = ""

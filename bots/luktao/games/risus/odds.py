@@ -105,7 +105,9 @@ def _read_party(ctx: Ctx, text: str, stated: Number) -> _Party:
         rolling.check(ctx[who].sheet, each, fight.spare(who, each))
     hands = list(exchanges.hands(fight, ctx.sheets, moves).values())
     alone = _label(ctx, hero.name, hands[0], True)
-    return _Party(fights.unit_name(ctx, list(moves)) if len(moves) > 1 else alone, hands, is_mine)
+    return _Party(
+        fights.unit_name(ctx, fight.unit(hero.id)) if len(moves) > 1 else alone, hands, is_mine
+    )
 
 
 def _label(ctx: Ctx, name: str, hand: Hand, has_sheet: bool) -> str:

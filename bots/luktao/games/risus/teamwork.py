@@ -74,7 +74,8 @@ def _join(
     picked = views.move_text(ctx, hero.id, move)
     if len(joined.members) == 1:
         ctx.tell("risus.team.started", name=hero.name, move=picked)
-        ctx.offer(ctx.button("button.join_team", "team", hero.name))
+        allies = fight.allies(hero.id)
+        ctx.offer(fights.move(ctx, allies, ctx.t("button.join_team"), "team", hero.name))
     else:
         ctx.tell("risus.team.joined", name=hero.name, move=picked)
         if not joined.has_rolled and (leader := teams.leader(fight, ctx.sheets, joined)):
@@ -182,6 +183,8 @@ def assign(ctx: Ctx) -> None:
 def _assign(ctx: Ctx, fight: Fight, team: Team, who: int) -> None:
     ctx.step.settled = True
     views.tell_consequence(ctx, aftermath.LossPlaced(teams.assign(fight, ctx.sheets, team, who)))
+    if ctx.user:
+        ctx.offer(fights.move(ctx, team.members, ctx.t("risus.button.sacrifice"), "sacrifice"))
 
 
 @feature.command("sacrifice", "play")
@@ -203,6 +206,8 @@ def sacrifice(ctx: Ctx) -> None:
     leader = teams.team_of(fight, hero.id).leader
     fell = fight.is_beaten(ctx.sheets, leader)
     ctx.tell("risus.team.avenge_reform" if fell else "risus.team.avenge", name=ctx[leader].name)
+    if fell:
+        ctx.offer(ctx.button("button.team", "team"))
 
 
 def _loss_key(team: Team) -> str:

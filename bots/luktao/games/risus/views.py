@@ -128,7 +128,7 @@ def harm_text(ctx: Ctx, harm: Harm) -> str:
     hero, now = ctx[harm.who], rating(ctx, harm.who, harm.cliche)
     if harm.spare and harm.cliche != NO_CLICHE and ctx.scene.fight:
         left = ctx.scene.fight.spare(harm.who, Move(harm.cliche))
-        now += " " + ctx.t("risus.hand.spare", dice=left)
+        now += " " + ctx.t("risus.hand.spare", dice=left) if left else ""
     return now if hero.name == harm.cliche else f"{hero.name} {now}"
 
 
@@ -144,10 +144,13 @@ def _tell_side(ctx: Ctx, throws: Throws) -> None:
         ctx.tell("risus.team.total", total=exchanges.total(throws))
 
 
+def _side_name(ctx: Ctx, throws: Throws) -> str:
+    first, fight = next(iter(throws)), ctx.scene.fight
+    return fights.unit_name(ctx, fight.unit(first) if fight and len(throws) > 1 else [first])
+
+
 def tell_clash(ctx: Ctx, clash: Clash, narration: str = "") -> None:
-    attacker, defender = (
-        fights.unit_name(ctx, list(side)) for side in (clash.attack, clash.defence)
-    )
+    attacker, defender = (_side_name(ctx, side) for side in (clash.attack, clash.defence))
     header = "risus.contest.header" if clash.contest else "risus.attack.header"
     ctx.tell(header, attacker=attacker, defender=defender, number=ctx.next_roll())
     ctx.echo(narration)
