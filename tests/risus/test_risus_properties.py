@@ -1,0 +1,109 @@
+"""Random legal and illegal play, through the engine."""
+
+from random import Random
+
+import pytest
+
+from luktao.games.risus import SYSTEM
+from luktao.table.codec import decode, encode
+from luktao_rules.risus.odds import Side, fight
+from tests.support.bare import BareTable
+
+PLAYERS = {"ann": "Cook(4), Spy(2)\nLucky shots: 3", "bo": "Seer[2], Fan(2)", "cy": "Thug(2)"}
+NAMES = ["Ann", "Bo", "Cy", "Imp", "Imp1", "Imp2", "Ogre", "Nobody", ""]
+CLICHES = ["Cook", "Spy", "Seer", "Fan", "Thug", "Club", "Roar", "none", "", "", "", ""]
+OPTIONS = ["pump 1", "pump 2", "pump 9", "lucky", "half", "inappropriate", "+2", *[""] * 8]
+MOVES = [
+    *["/attack {name} {cliche} {option}", "/defend {cliche} {option}", "/team {cliche}"] * 4,
+    *["/contest {name} {cliche} {option}", "/roll {cliche} {option}", "/team {cliche} new"],
+    *["/team boost {option}", "/team leader {name}", "/disband", "/leave", "/sacrifice"],
+    *["/assign {name}", "/pass", "/moves", "/turn", "/auto {cliche}", "/away 1d", "/try"],
+    *["/odds {cliche} vs {name}", "/advance {cliche}", "/edit {cliche}(3)", "/item Axe+1"],
+]
+RULINGS = [
+    *["/fight", "/ok", "/ok fight", "/no", "/pass {name}", "/heal {name}"] * 2,
+    *["/fight {name} vs {other}", "/fight add {name}", "/end", "/heal all", "/pass all"],
+    *["/hurt {name} {cliche} 1", "/mark {name} {cliche}", "/tn 8 {name}", "/advance all"],
+    *["/edit {name} {cliche}(0)", "/remove {name}", "/npc Imp(2) x2", "/team all", "/episode"],
+    *["/as {name} attack {other} {cliche}", "/as {name} sacrifice", "/as {name} leave"],
+]
+
+
+def seated(seed):
+    table = BareTable(seed)
+    table.say("gm", "/lang en\n/npc Imp(2) x2\n/npc Ogre\nClub(5), Roar(3)\n/deadline 1d")
+    for name, sheet in PLAYERS.items():
+        table.say(name, f"/new {name.title()}\n{sheet}")
+    table.say("gm", "/fight")
+    return table
+
+
+def act(table, random):
+    speaker = random.choice(["gm", *PLAYERS])
+    if random.random() < 0.03:
+        return table.wait(20 * 3600)
+    if random.random() < 0.35:
+        return table.press(speaker, random.choice(table.buttons[-12:]))
+    line = random.choice(RULINGS if speaker == "gm" and random.random() < 0.6 else MOVES)
+    name, other = random.choice(NAMES), random.choice(NAMES)
+    words = {"cliche": random.choice(CLICHES), "option": random.choice(OPTIONS)}
+    return table.say(speaker, line.format(name=name, other=other, **words))
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_random_play_keeps_the_game_whole(seed):
+    table, random = seated(seed), Random(seed)
+    for _ in range(250):
+        before, journal = bytes(table.stored.game), len(table.logs["journal"])
+        act(table, random)
+        after = bytes(table.stored.game)
+        game = decode(after, SYSTEM.game_type)
+
+        assert encode(game) == after
+        for character in game.characters.values():
+            assert all(0 <= each.dice <= each.full for each in character.sheet.cliches)
+            assert character.sheet.lucky_left >= 0
+        if len(table.logs["journal"]) == journal and game.requests == []:
+            assert after == before, "nothing was told, so nothing may change"
+        if (scene := game.scenes.get("")) and scene.fight:
+            assert any(not key.startswith(("fight", "check")) for key in table.stored.prompts)
+        if after != before and random.random() < 0.1:
+            rolls = table.stored.rolls
+            table.say("gm", "/undo")
+            assert (bytes(table.stored.game), table.stored.rolls) == (before, rolls)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_whatever_state_a_fight_is_in_its_buttons_finish_it(seed):
+    table, random = seated(seed), Random(seed)
+    for _ in range(60):
+        act(table, random)
+    for _ in range(400):
+        if not any(key.startswith("fight") for key in table.stored.prompts):
+            return
+        before = bytes(table.stored.game)
+        likeliest = table.say("gm", "/turn").buttons[0]
+        for speaker in ["gm", *PLAYERS]:
+            table.press(speaker, likeliest)
+        moved = bytes(table.stored.game) != before
+        assert moved, f"{likeliest.label} must be legal for someone"
+    pytest.fail("the fight did not end")
+
+
+@pytest.mark.parametrize(("team", "boss"), [((3,), 4), ((4, 3, 2), 5)])
+def test_the_referees_own_fights_agree_with_the_odds(team, boss):
+    table, fights, wins = BareTable(seed=1), 250, 0
+    players = [f"p{number}" for number in range(len(team))]
+    table.say("gm", f"/lang en\n/npc Boss({boss})")
+    for player, dice in zip(players, team, strict=True):
+        table.say(player, f"/new {player.upper()}\nHero({dice})")
+    for _ in range(fights):
+        said = table.say("gm", "/heal all\n/heal Boss\n/fight").text
+        while "The fight is over" not in said:
+            if "Team" not in said.rpartition("Yet to act")[2]:
+                for player in players:
+                    table.say(player, "/team")
+            said = table.say("gm", "/attack").text + table.say("gm", "/pass all").text
+        wins += "Victory to P" in said
+    expected = float(fight(Side(team), Side((boss,))))
+    assert abs(wins / fights - expected) < 3 * (expected * (1 - expected) / fights) ** 0.5
