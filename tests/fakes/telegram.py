@@ -36,6 +36,7 @@ class FakeTelegram(Updates, FakePlatform):
         self.edits = []
         self.pending = []
         """Updates that no poller has confirmed."""
+        self.minute = 60
         self.floods = 0
         """How many calls were refused for passing 20 a minute."""
         self._recent = defaultdict(list)
@@ -201,10 +202,10 @@ class FakeTelegram(Updates, FakePlatform):
 
     def _spend_budget(self, chat):
         now = time.monotonic()
-        recent = self._recent[chat] = [at for at in self._recent[chat] if now - at < 60]
+        recent = self._recent[chat] = [at for at in self._recent[chat] if now - at < self.minute]
         if chat < 0 and len(recent) >= 20:
             self.floods += 1
-            wait = math.ceil(recent[0] + 60 - now)
+            wait = math.ceil(recent[0] + self.minute - now)
             raise Refused("Too Many Requests", 429, blame=False, retry_after=wait)
         recent.append(now)
 
