@@ -4,7 +4,7 @@
 # make lint                 style, types and the direction of imports
 # make bench                speed beside bare bots on the stock SDKs
 
-VENV ?= .venv
+VENV := .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 IS_RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
