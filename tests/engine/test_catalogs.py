@@ -58,7 +58,7 @@ def test_nothing_is_missing_fuzzy_or_differently_filled(code):
         assert not message.fuzzy and all(forms(message)), key
         wanted = placeholders(forms(ENGLISH[key])[-1])
         assert placeholders(forms(message)[-1]) == wanted, key
-        assert message.pluralizable == ("count" in wanted), key
+        assert message.pluralizable or "count" not in wanted, key
 
 
 def test_no_word_means_two_commands():

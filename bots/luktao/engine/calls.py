@@ -120,7 +120,7 @@ def refuse(ctx: AnyContext, refusal: Refusal) -> None:
 def _offer(ctx: AnyContext, tried: Step, choice: Choice) -> None:
     if ctx.tapped and not choice.wait and choice.characters:
         choice = replace(choice, wait=ctx.tapped.wait)
-    if tried.puppet and tried.acting in choice.characters:
+    if tried.puppet and (tried.acting in choice.characters or choice.user):
         line = ctx.t.command("as", ctx[tried.acting].name, choice.line)
         choice = replace(choice, line=line, user=ctx.user, characters=())
     ctx.offer(choice)

@@ -6,10 +6,10 @@ from luktao.engine import cast, fights, taps, waiting
 from luktao.engine.context import AnyContext, Page
 from luktao.engine.system import TURN, Wait
 from luktao.table.records import Choice
+from luktao.text.fold import listed
 
 _MOVES_SHOWN = 6
 _MOVES_FOR_ONE_WAIT = 4
-_NAMES_SHOWN = 12
 _MOST_MENTIONS = 8
 
 
@@ -67,9 +67,7 @@ def _add_waits(ctx: AnyContext, page: Page) -> None:
         page.awaited.append(ctx.t("wait.paused"))
     # The most pressing comes last, next to its mentions and its buttons.
     for kind in reversed(dict.fromkeys(wait.kind for wait in waits)):
-        names = list(dict.fromkeys(wait.name for wait in waits if wait.kind == kind))
-        listed = ", ".join(names[:_NAMES_SHOWN]) + (" …" if names[_NAMES_SHOWN:] else "")
-        page.awaited.append(ctx.t(kind, names=listed))
+        page.awaited.append(ctx.t(kind, names=listed(w.name for w in waits if w.kind == kind)))
     awaited = {user for wait in waits for user in waiting.users(ctx, wait)}
     page.calls = [user for user in page.calls if user in awaited]
     if waits and not page.one_answer:

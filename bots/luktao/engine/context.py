@@ -20,7 +20,7 @@ from luktao.table.records import ECHO, Choice, Line
 from luktao.table.table import Member, Table
 from luktao.text.args import Args
 from luktao.text.catalog import DEFAULT_LANGUAGE, Language, languages
-from luktao.text.fold import one_line
+from luktao.text.fold import listed, one_line
 from luktao_rules.dice.limits import MOST_DICE
 from luktao_rules.refusal import Refusal
 
@@ -40,6 +40,8 @@ class Page:
     told: list[Line] = field(default_factory=list)
     rolls: list[int] = field(default_factory=list)
     dice: dict[int, list[int]] = field(default_factory=dict)
+    passers: list[str] = field(default_factory=list)
+    """Those whom the last line says have passed."""
     undone: list[int] = field(default_factory=list)
     cards: list[Card] = field(default_factory=list)
     choices: list[Choice] = field(default_factory=list)
@@ -130,7 +132,7 @@ class Context(Generic[SheetT, SceneT]):
         return self.game.characters[who]
 
     def names(self, characters: Iterable[int]) -> str:
-        return ", ".join(self[who].name for who in characters)
+        return listed(self[who].name for who in characters)
 
     def budget(self, word: str) -> int:
         default = next(budget.default for budget in self.system.budgets if budget.word == word)

@@ -4,11 +4,12 @@ from datetime import datetime, timedelta
 from math import inf
 from zoneinfo import ZoneInfo
 
-from luktao.engine import fights, waiting
+from luktao.engine import waiting
 from luktao.engine.context import AnyContext
 from luktao.engine.system import Wait
 from luktao.table.table import Prompt, Settings, Table
 from luktao.text import times
+from luktao.text.fold import listed
 
 MISSES_BEFORE_AWAY = 2
 UNTIL_THEY_RETURN = 2.0**53
@@ -70,18 +71,13 @@ def _timed_waits(ctx: AnyContext) -> list[tuple[Wait, Prompt]]:
 
 
 def _play_overdue(ctx: AnyContext) -> list[str]:
-    def overdue() -> list[Wait]:
-        now, settings = ctx.world.now, ctx.table.settings
-        return [wait for wait, prompt in _timed_waits(ctx) if falls_due(prompt, settings) <= now]
-
-    missed = overdue()
+    now, settings = ctx.world.now, ctx.table.settings
+    timed = _timed_waits(ctx)
+    missed = {wait.key: wait for wait, prompt in timed if falls_due(prompt, settings) <= now}
     if missed:
-        ctx.tell("deadline.passed", names=", ".join(dict.fromkeys(wait.name for wait in missed)))
-    late = [user for wait in missed for user in waiting.users(ctx, wait)]
-    while missed:
-        waiting.play_default(ctx, missed[0])
-        fights.move_on(ctx)
-        missed = overdue()
+        ctx.tell("deadline.passed", names=listed(wait.name for wait in missed.values()))
+    late = [user for wait in missed.values() for user in waiting.users(ctx, wait)]
+    waiting.play_defaults(ctx, lambda wait: wait.key in missed)
     return late
 
 

@@ -13,9 +13,12 @@ from luktao.engine.system import TURN, Wait
 from luktao.table.game import Character, SceneT, SheetT
 from luktao.table.records import Choice
 from luktao.text.args import Args
+from luktao.text.fold import listed
 from luktao.text.terms import Names
 from luktao_rules.refusal import NothingToActOn, Refusal
 from luktao_rules.turns import AnyFight
+
+_PASSED = "fight.passed"
 
 
 def running(ctx: AnyContext) -> AnyFight:
@@ -114,7 +117,18 @@ def while_waiting(key: str, choices: list[Choice]) -> list[Choice]:
 
 def pass_turn(ctx: AnyContext, unit: list[int]) -> None:
     running(ctx).spend_turn(unit[0])
-    ctx.tell("fight.passed", name=unit_name(ctx, unit))
+    page = ctx.page
+    if just_passed(ctx):
+        del page.lines[-1], page.told[-1]
+    else:
+        page.passers.clear()
+    page.passers.append(unit_name(ctx, unit))
+    ctx.tell(_PASSED, names=listed(page.passers), count=len(page.passers))
+
+
+def just_passed(ctx: AnyContext) -> bool:
+    page = ctx.page
+    return bool(page.told) and page.told[-1].message == _PASSED
 
 
 def turn_key(fight: AnyFight, unit: list[int]) -> str:

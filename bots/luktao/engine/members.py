@@ -53,4 +53,4 @@ def keep_pace(ctx: AnyContext, commands: int) -> None:
         raise Ignored
     member.commands += commands
     if member.commands > most:
-        raise Refusal("command.too_fast", name=member.name, most=most)
+        raise Refusal("command.too_fast", name=ctx.person(member.id), most=most)

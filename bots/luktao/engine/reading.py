@@ -33,6 +33,7 @@ def read_post(rulebook: Rulebook, text: str, bot_handle: str = "") -> Post:
     post = Post()
     sheet: list[str] | None = None
     spotters = rulebook.everything.spotters
+    whole = text.strip()
     for line in text.splitlines():
         prefixed = _PREFIXED.match(line)
         if prefixed is None:
@@ -40,9 +41,10 @@ def read_post(rulebook: Rulebook, text: str, bot_handle: str = "") -> Post:
                 sheet.append(line)
                 continue
             post.prose.append(line)
-            alone = line.strip() == text.strip()
-            spotted = (reading for spot in spotters for reading in spot(line))
-            post.calls += [Call([each]) for each in spotted if alone or not each.needs_whole_post]
+            for spot in spotters if line else ():
+                for reading in spot(line):
+                    if not reading.needs_whole_post or line.strip() == whole:
+                        post.calls.append(Call([reading]))
             continue
         token, rest = prefixed.groups()
         if "@" in token and (addressed := _ADDRESSED.fullmatch(token)):

@@ -1,5 +1,6 @@
 """Keeps track of what each scene waits for, and plays for whoever is away."""
 
+from collections.abc import Callable
 from functools import partial
 
 from luktao.engine import cast, dispatch, fights
@@ -68,21 +69,30 @@ def settle(ctx: AnyContext) -> None:
 
 
 def _play_for_the_absent(ctx: AnyContext) -> list[Wait]:
-    while True:
-        fights.move_on(ctx)
-        remaining = waits(ctx)
-        unattended = (wait for wait in remaining if _is_unattended(ctx, wait))
-        wait = None if paused(ctx) else next(unattended, None)
-        if wait is None:
-            return remaining
-        play_default(ctx, wait)
+    fights.move_on(ctx)
+    return play_defaults(ctx, lambda wait: _is_unattended(ctx, wait) and not paused(ctx))
 
 
 def _is_unattended(ctx: AnyContext, wait: Wait) -> bool:
     prompt = ctx.table.prompts.get(wait.key)
-    if wait.default is None or (prompt and prompt.held):
+    if prompt and prompt.held:
         return False
     return all(cast.is_away(ctx, user) for user in users(ctx, wait))
+
+
+def play_defaults(ctx: AnyContext, wanted: Callable[[Wait], bool]) -> list[Wait]:
+    """Until no such wait is left. Returns the others."""
+    while True:
+        remaining = waits(ctx)
+        due = [wait for wait in remaining if wait.default and wanted(wait)]
+        if not due:
+            return remaining
+        for wait in due:
+            play_default(ctx, wait)
+            # Anything but a pass may have changed what else is awaited.
+            if not fights.just_passed(ctx):
+                break
+        fights.move_on(ctx)
 
 
 def play_default(ctx: AnyContext, wait: Wait) -> None:

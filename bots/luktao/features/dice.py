@@ -162,7 +162,7 @@ def _options(text: str) -> list[str]:
     parts = [each for part in _LIST_SEPARATOR.split(text) for each in split_at(part, "or")]
     options = [part for part in parts if part]
     options = options if len(options) > 1 else text.split()
-    while len(options) > 2 and Args(options[-1]).empty and "," not in text:
+    if len(options) > 2 and Args(options[-1]).empty and "," not in text:
         options.pop()
     return options
 
@@ -194,7 +194,7 @@ def save(ctx: AnyContext) -> None:
         if not saved:
             raise Refusal("save.usage")
         rows = (Row(f"{name}: {one_line(text, 40)}") for name, text in saved.items())
-        ctx.show(Card(ctx.t("save.title", name=ctx.me.name), tuple(rows)))
+        ctx.show(Card(ctx.t("save.title", name=ctx.person(ctx.user)), tuple(rows)))
         return
     old, drop, off = Names({name: name for name in saved}, exact=True), Flag("drop"), Flag("off")
     if not Args(args.text).read(old, drop, off) and old.value and (drop or off):

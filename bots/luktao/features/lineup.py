@@ -7,7 +7,7 @@ from luktao.engine.signals import Ask
 from luktao.table import limits
 from luktao.table.game import AnyCharacter
 from luktao.text.args import split_at
-from luktao.text.fold import one_line
+from luktao.text.fold import listed, one_line
 from luktao.text.terms import Flag, Names
 from luktao_rules.refusal import Refusal
 from luktao_rules.turns import AnyFight
@@ -17,7 +17,6 @@ feature = Feature()
 Side = list[AnyCharacter]
 
 _LONGEST_TITLE_IN_WORDS = 12
-_NAMES_SHOWN = 12
 
 
 @feature.command("fight", "gm", gm=True, seats_gm=True, applies=cast.anyone)
@@ -44,9 +43,7 @@ def fight(ctx: AnyContext) -> None:
 
 
 def _listed(side: Side) -> str:
-    return ", ".join(each.name for each in side[:_NAMES_SHOWN]) + (
-        " …" if side[_NAMES_SHOWN:] else ""
-    )
+    return listed(each.name for each in side)
 
 
 def _enter(ctx: AnyContext, fight: AnyFight, character: AnyCharacter, side: int) -> None:

@@ -51,4 +51,4 @@ def use(ctx: AnyContext) -> None:
     if not named.value:
         raise cast.ask_whom(ctx, "use", mine)
     ctx.me.character = named.value.id
-    ctx.say("character.in_use", player=ctx.me.name, name=named.value.name)
+    ctx.say("character.in_use", player=ctx.person(ctx.user), name=named.value.name)

@@ -106,7 +106,7 @@ def undo(ctx: AnyContext) -> None:
     ctx.logs.drop_newest(UNDO)
     ctx.set_game(ctx.rulebook.systems[last.system], last.game)
     ctx.step.rewound, ctx.page.undone = True, last.rolls
-    ctx.tell("undo.done", name=ctx.me.name, what=_describe(ctx, last))
+    ctx.tell("undo.done", name=ctx.person(ctx.user), what=_describe(ctx, last))
     for each in cast.visible(ctx) if same_system else ():
         if (now := cards.glance(ctx, each)) != before.get(each.id) and len(ctx.page.lines) < 8:
             ctx.say("undo.restored", name=each.name, values=" · ".join(row.text for row in now[1:]))

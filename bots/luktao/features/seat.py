@@ -35,7 +35,7 @@ def gm(ctx: AnyContext) -> None:
         table.members[heir] = Member(heir, one_line(name.lstrip("@"), 40))
     if off and ctx.is_gm:
         table.gm = ""
-        ctx.tell("gm.stepped_down", name=me.name)
+        ctx.tell("gm.stepped_down", name=ctx.person(me.id))
     elif not table.gm or (ctx.is_gm and heir != me.id):
         seat_gm(ctx, heir)
         going_on = ctx.tapped and "\n" in ctx.tapped.line

@@ -41,7 +41,7 @@ def new(ctx: AnyContext) -> None:
     else:
         _show_form(ctx, system, name)
         return
-    name = written.name or ctx.me.name or ctx.t("person.someone")
+    name = written.name or ctx.person(owner)
     if character := cast.name_taken(ctx, name):
         if character.owner != owner:
             raise Refusal("character.name_taken", name=character.name)
@@ -51,7 +51,7 @@ def new(ctx: AnyContext) -> None:
             raise Refusal("character.too_many_yours", most=limits.CHARACTERS_A_PLAYER)
         character = _add(ctx, name, written.sheet, owner=owner)
         ctx.me.character = character.id
-        ctx.tell("character.made", name=character.name, player=ctx.me.name)
+        ctx.tell("character.made", name=character.name, player=ctx.person(owner))
         cards.show_sheet(ctx, character, written.unread)
     ctx.offer(*ctx.system.suggestions(ctx, character))
 
@@ -161,7 +161,7 @@ def npc(ctx: AnyContext) -> None:
     written = _read(ctx, _COPIES.sub("", text, count=1), npc=True)
     names = _free_names(ctx, written.name, copies) if copies > 1 else [written.name]
     if old := cast.name_taken(ctx, names[0]):
-        if not old.npc:
+        if not old.npc or old.hidden != ctx.remote:
             raise Refusal("character.name_taken", name=old.name)
         if not ctx.system.fallen(old):
             _rewrite(ctx, old, written)
@@ -207,7 +207,7 @@ def remove(ctx: AnyContext) -> None:
         raise cast.ask_whom(ctx, "remove", mine)
     leaving = {each.id: each for each in named.values}
     if ctx.args.unread:
-        line = ctx.t.command("remove", ctx.names(leaving))
+        line = ctx.t.command("remove", *(each.name for each in leaving.values()))
         raise Ask("command.did_you_mean_it", [Choice(line, line, ctx.user)])
     ctx.tell("character.removed", names=ctx.names(leaving))
     for character in leaving.values():

@@ -79,10 +79,8 @@ def pass_(ctx: AnyContext) -> None:
     ctx.args.read(named, everyone)
     if everyone:
         dispatch.require_gm(ctx)
-        for key in [wait.key for wait in waiting.waits(ctx)]:
-            for wait in [each for each in waiting.waits(ctx) if each.key == key]:
-                waiting.play_default(ctx, wait)
-                fights.move_on(ctx)
+        keys = {wait.key for wait in waiting.waits(ctx)}
+        waiting.play_defaults(ctx, lambda wait: wait.key in keys)
     elif named.value:
         _pass_for(ctx, named.value)
     elif ctx.scene.fight:
@@ -117,7 +115,7 @@ def away(ctx: AnyContext) -> None:
     member = member or ctx.me
     if off:
         member.away_until = 0
-        ctx.tell("away.back", name=member.name)
+        ctx.tell("away.back", name=ctx.person(member.id))
         return
     seconds = times.read_span(ctx.args)
     if seconds > _LONGEST_ABSENCE or any(map(str.isdigit, ctx.args.unread.partition(" ")[0])):
@@ -125,10 +123,10 @@ def away(ctx: AnyContext) -> None:
     if seconds:
         member.away_until = ctx.world.now + seconds
         until = times.moment(member.away_until, ctx.table.settings.zone, ctx.t)
-        ctx.tell("away.until", name=member.name, when=until)
+        ctx.tell("away.until", name=ctx.person(member.id), when=until)
     else:
         member.away_until = deadlines.UNTIL_THEY_RETURN
-        ctx.tell("away.for_now", name=member.name)
+        ctx.tell("away.for_now", name=ctx.person(member.id))
     ctx.step.stirred = True
     for prompt in ctx.table.prompts.values():
         prompt.held = False

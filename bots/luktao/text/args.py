@@ -8,6 +8,8 @@ from luktao.text.fold import fold
 from luktao.text.terms import Folded, Names, Number, Term
 
 _MOST_TERMS_IN_A_CHUNK = 12
+_MOST_CHUNKS = 400
+_MOST_PARTICLES_IN_A_ROW = 6
 _PUNCTUATION = ",:;."
 
 
@@ -64,19 +66,19 @@ class Args:
         """Fill the terms, up to the first chunk not wholly understood, and return the rest."""
         if not self.unread:
             return ""
-        reader = _Reader(self.understood, self.unread.split(), terms)
+        reader = _Reader(self.understood, self.unread.split(maxsplit=_MOST_CHUNKS), terms)
         from_the_start = self.unread == self.text
-        at = meant = 0
-        while at < len(reader.folded.text) and (found := reader.chunk(at)):
+        at = meant = idle = 0
+        while idle <= _MOST_PARTICLES_IN_A_ROW and (found := reader.chunk(at)):
             self.first_chunk_understood |= from_the_start
-            at = found[-1].end
+            at, idle = found[-1].end, idle + 1
             for each in found:
                 if len(each.could_be) > 1:
                     raise reader.unclear(each.start, each.end, each.could_be)
                 if each.term is not None:
                     each.term.values.append(each.value)
                     self.names_something = True
-                    meant = at
+                    meant, idle = at, 0
         if at == len(reader.folded.text):
             self.first_chunk_understood = True
             self.unread = ""
@@ -106,6 +108,8 @@ class _Reader:
         self.dead_ends: set[tuple[int, bool]] = set()
 
     def chunk(self, at: int) -> list[_Found]:
+        if at == len(self.folded.text):
+            return []
         return self._extend([], at, guess=False) or self._extend([], at, guess=True)
 
     def _extend(self, path: list[_Found], at: int, *, guess: bool) -> list[_Found]:

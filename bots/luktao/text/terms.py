@@ -143,14 +143,22 @@ class Names(Term[T]):
         self._listed = named
 
     @cached_property
+    def _by_initial(self) -> dict[str, list[tuple[str, T]]]:
+        index: dict[str, list[tuple[str, T]]] = {}
+        for name, value in self.named.items():
+            key = name_key(name)
+            index.setdefault(key[:1], []).append((key, value))
+        return index
+
+    @cached_property
     def _by_key(self) -> dict[str, str]:
         return {key: name for name in self._listed if (key := name_key(name))}
 
     def matches(self, folded: Folded, at: int) -> Iterable[tuple[int, T]]:
         return [
             (at + len(key), value)
-            for name, value in self.named.items()
-            if (key := name_key(name)) and folded.text.startswith(key, at)
+            for key, value in self._by_initial.get(folded.text[at], ())
+            if folded.text.startswith(key, at)
         ]
 
     def parts(self, folded: Folded, at: int) -> list[tuple[int, list[str]]]:

@@ -30,7 +30,7 @@ def attack(ctx: Ctx) -> None:
     fight, aim = running(ctx), fights.Aim(ctx)
     options, choose = Options(ctx, aim.mine), Flag("choose")
     narration = ctx.args.read(aim.target, *options.terms, aim.other, choose)
-    hero = aim.attacker(options.suits)
+    hero = aim.attacker(lambda each: options.suits(each) and not ctx.scene.exchange_of(each.id))
     target, unit = aim.defender(hero), fight.unit(hero.id)
     turn = partial(fights.while_waiting, fights.turn_key(fight, unit))
     if target is None:

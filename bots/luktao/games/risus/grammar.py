@@ -16,9 +16,9 @@ RATING = re.compile(
 )
 _DICE_RATING = re.compile(r"([(\[]) ?(\d{1,6}) ?d(\d{0,6}) ?([)\]])", re.ASCII | re.IGNORECASE)
 _BARE_BEFORE_SEPARATOR = re.compile(
-    r"(?<=[^\d(\[/+,;.])[ :=-]*(?<![\d+/])(\d{1,2})(?= ?(?:[,;]|$))", re.ASCII
+    r"(?<=[^\d(\[/+,;.])[ :=-]{0,3}(?<![\d+/])(\d{1,2})(?= ?(?:[,;]|$))", re.ASCII
 )
-_BARE_BEFORE_SPACE = re.compile(r"(?<=[^\d(\[/+,;.])[ :=-]*(?<![\d+/])(\d{1,2})(?= )", re.ASCII)
+_BARE_BEFORE_SPACE = re.compile(r"(?<=[^\d(\[/+,;.])[ :=-]{0,3}(?<![\d+/])(\d{1,2})(?= )", re.ASCII)
 _GEAR = re.compile(r"(.+?) ?(?:[(\[] ?\+? ?(\d{1,6}) ?[)\]]|\+ ?(\d{1,6}))\.?", re.ASCII)
 _GEAR_ENDS = re.compile(r"[,;]|(?<=\+\d) |(?<=\d\)) ")
 _SHOTS = re.compile(r"(\d{1,6})(?: ?/ ?(\d{1,6}))?", re.ASCII)

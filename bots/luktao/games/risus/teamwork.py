@@ -12,6 +12,7 @@ from luktao.games.risus.combat import boost_if_asked, running
 from luktao.games.risus.options import Options
 from luktao.games.risus.views import Ctx, Hero
 from luktao.table.records import Choice
+from luktao.text.fold import listed
 from luktao.text.terms import Flag, Names, OneOf
 from luktao_rules.refusal import NothingToActOn, Refusal
 from luktao_rules.risus import aftermath, exchanges, teams
@@ -71,7 +72,7 @@ def _join(
     move = options.move(cliche)
     teams.join(ctx.scene, fight, ctx.sheets, hero.id, move, joined)
     cast.summon(ctx, hero)
-    picked = views.move_text(ctx, hero.id, move)
+    picked = views.move_text(ctx, hero.id, move) if cast.may_read(ctx, hero) else "?"
     if len(joined.members) == 1:
         ctx.tell("risus.team.started", name=hero.name, move=picked)
         allies = fight.allies(hero.id)
@@ -255,6 +256,8 @@ def describe(ctx: Ctx, fight: Fight, team: Team) -> Row:
     moves = exchanges.side_moves(fight, ctx.sheets, team.members[0], Move())
     members = [
         f"{ctx[who].name} {views.hand_text(ctx, hand)}"
+        if cast.may_read(ctx, ctx[who])
+        else ctx[who].name
         for who, hand in exchanges.hands(fight, ctx.sheets, moves).items()
     ]
-    return Row(ctx.t("risus.team.row", members=", ".join(members[:8]) + " …" * len(members[8:9])))
+    return Row(ctx.t("risus.team.row", members=listed(members)))
