@@ -18,7 +18,8 @@ class Button(Struct, frozen=True, omit_defaults=True):
 
 
 class Meter(Struct, frozen=True):
-    style: Literal["pips", "bar"]
+    style: Literal["pips", "bar", "share"]
+    """Pips and bars show what is left of something. A share is a bar in a chart."""
     now: int
     full: int
 

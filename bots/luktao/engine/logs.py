@@ -49,5 +49,11 @@ class Logs:
         else:
             edit.drop_newest += 1
 
+    def replace_newest(self, log: str, count: int, entries: list[bytes]) -> None:
+        for _ in range(count):
+            self.drop_newest(log)
+        edit = self.edits.setdefault(log, LogEdit())
+        edit.append = [*edit.append, *entries]
+
     def replace(self, log: str, entries: list[bytes]) -> None:
         self.edits[log] = LogEdit(clear=True, append=entries)

@@ -13,7 +13,7 @@ from luktao_rules.dice.parse import parse
 
 feature = Feature()
 
-_BAR = 10
+_BAR = 100
 
 
 @feature.command("odds", "dice", private=True)
@@ -41,7 +41,7 @@ def _chart(ctx: AnyContext, expression: Expression) -> None:
     tallest = max(bar.chance for bar in bars)
     for low, high, chance in bars:
         span = str(low) if low == high else f"{low}–{high}"
-        meter = Meter("bar", round(_BAR * chance / tallest), _BAR)
+        meter = Meter("share", round(_BAR * chance / tallest), _BAR)
         rows.append(Row(f"{span}: {percent(chance, ctx.t)}", meter))
     rows.append(Row(ctx.t("odds.mean", mean=f"{float(totals.mean):.2f}"), style="muted"))
     ctx.show(Card(ctx.t("odds.title", question=expression.text), tuple(rows)))

@@ -39,7 +39,9 @@ def turn(ctx: AnyContext) -> None:
 def _fight_blocks(ctx: AnyContext, fight: AnyFight) -> list[list[Row]]:
     blocks, side = [ctx.system.fight_rows(ctx)], None
     for who, fighter in sorted(fight.fighters.items(), key=lambda each: each[1].side):
-        block = [] if side in (None, fighter.side) else [Row(ctx.t("fight.versus"), style="muted")]
+        block = (
+            [] if side in (None, fighter.side) else [Row(ctx.t("fight.versus"), style="heading")]
+        )
         if fighter.out:
             block.append(Row(ctx.t("fight.row_out", name=ctx[who].name), style="muted"))
         else:

@@ -110,8 +110,9 @@ def _row(row: Row) -> list[Json]:
 def _meter(meter: Meter) -> Json:
     share = min(max(meter.now / meter.full, 0), 1)
     colour = HEALTHY if share > 1 / 2 else HURT if share > 1 / 4 else CRITICAL
+    colour = ACCENT if meter.style == "share" else colour
     if shows_as_pips(meter):
-        return {"type": "text", "text": meter_text(meter), "size": "sm", "color": colour, "flex": 0}
+        return {"type": "text", "text": meter_text(meter), "size": "md", "color": colour, "flex": 0}
     width = f"{max(round(share * 100), 2)}%"
     filled = _box("vertical", [], width=width, height="8px", backgroundColor=colour)
     track = {"width": "84px", "height": "8px", "cornerRadius": "4px", "backgroundColor": TRACK}

@@ -121,7 +121,7 @@ def _label(ctx: Ctx, name: str, hand: Hand, has_sheet: bool) -> str:
 
 
 def _row(ctx: Ctx, message: str, chance: Fraction, **values: int) -> Row:
-    meter = Meter("bar", round(10 * chance), 10)
+    meter = Meter("share", round(100 * chance), 100)
     return Row(ctx.t(message, chance=percent(chance, ctx.t), **values), meter)
 
 
