@@ -1,0 +1,114 @@
+"""Turns what a text says into a new sheet, or into changes that never undo what play has done."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+from luktao.engine import cast
+from luktao.engine.system import Written
+from luktao.games.status import grammar, views
+from luktao.games.status.grammar import Draft
+from luktao.games.status.views import Ctx, Hero
+from luktao.text.fold import name_key
+from luktao_rules.refusal import Refusal
+from luktao_rules.status import growth
+from luktao_rules.status.sheet import Item, Sheet, Skill, Trait
+
+Named = TypeVar("Named", Trait, Skill, Item)
+
+
+def merged(old: list[Named], new: list[Named]) -> list[Named]:
+    """The same name again counts as one."""
+    return list({name_key(each.name): each for each in old + new}.values())
+
+
+def read_sheet(ctx: Ctx, text: str, *, npc: bool) -> Written[Sheet]:
+    draft, sheet = grammar.read(text), Sheet.blank(npc=npc)
+    if not npc and not draft.values:
+        raise Refusal("status.sheet.none")
+    with growth.paying(sheet, ctx.budget("budget")):
+        _apply(ctx, sheet, draft, by_gm=npc)
+    _check_sums(ctx, sheet, draft)
+    return Written(draft.name, sheet, draft.unread)
+
+
+def amend(ctx: Ctx, character: Hero, text: str) -> Written[Sheet]:
+    """What the GM gives or takes costs no Points."""
+    draft, sheet = grammar.read(text, name_first=False), character.sheet
+    if draft == Draft():
+        raise Refusal("status.edit_usage")
+    ctx.args.accept()
+    by_gm, budget = ctx.is_gm and character.owner != ctx.user, ctx.budget("budget")
+    with growth.keeping_points(sheet) if by_gm else growth.paying(sheet, budget):
+        _apply(ctx, sheet, draft, by_gm=by_gm)
+    if "point" in draft.tallies and (ctx.is_gm or character.played):
+        growth.set_points(sheet, budget, draft.tallies["point"])
+        sheet.check_limits()
+    if cast.may_read(ctx, character):
+        _check_sums(ctx, sheet, draft)
+    return Written(draft.name, sheet, draft.unread)
+
+
+def rewrite(ctx: Ctx, character: Hero, new: Sheet) -> None:
+    sheet = character.sheet
+    with growth.paying(sheet, ctx.budget("budget")), _keeping_wear(sheet):
+        for stat, value in new.values.items():
+            value.lost = sheet.values[stat].lost
+        for field in ("values", "sex", "race", "traits", "skills", "items", "notes"):
+            setattr(sheet, field, getattr(new, field))
+        if not character.played and sheet.head_start:
+            growth.set_level(sheet, 1)
+            sheet.exp, sheet.head_start = 0, False
+        if (new.level, new.exp) > (sheet.level, sheet.exp):
+            growth.set_level(sheet, new.level)
+            sheet.exp, sheet.head_start = new.exp, new.head_start
+        sheet.wounds = max(sheet.wounds, new.wounds)
+        sheet.sp_spent = max(sheet.sp_spent, new.sp_spent)
+
+
+def _apply(ctx: Ctx, sheet: Sheet, draft: Draft, *, by_gm: bool) -> None:
+    with _keeping_wear(sheet):
+        sheet.values |= draft.values
+        for stat, bonuses in draft.extra.items():
+            sheet.values[stat].bonuses += bonuses
+        sheet.sex, sheet.race = draft.sex or sheet.sex, draft.race or sheet.race
+        for item in draft.items:
+            item.name = item.name or ctx.t("status.unnamed_weapon")
+        sheet.traits = merged(sheet.traits, draft.traits)
+        sheet.skills = merged(sheet.skills, draft.skills)
+        sheet.items = merged(sheet.items, draft.items)
+        sheet.notes = list(dict.fromkeys(sheet.notes + draft.notes))
+        traits = {name_key(each.name): each.name for each in sheet.traits}
+        for bonus in (each for value in sheet.values.values() for each in value.bonuses):
+            bonus.source = traits.get(name_key(bonus.source), bonus.source)
+        before = sheet.level, sheet.exp
+        growth.set_level(sheet, draft.tallies.get("level", sheet.level))
+        sheet.exp = draft.tallies.get("exp", sheet.exp)
+        if not by_gm and (after := (sheet.level, sheet.exp)) != before:
+            sheet.head_start = after > (1, 0)
+        sheet.wounds += max(0, sheet.hp - draft.now.get("hp", sheet.hp))
+        sheet.sp_spent += max(0, sheet.sp - draft.now.get("sp", sheet.sp))
+
+
+@contextmanager
+def _keeping_wear(sheet: Sheet) -> Iterator[None]:
+    """A new maximum neither wakes the fallen nor fells the wounded."""
+    hp, wounds = sheet.hp, sheet.wounds
+    yield
+    if hp <= 0:
+        sheet.wounds = sheet.stat("hp") - hp
+    elif sheet.wounds == wounds:
+        sheet.wounds = max(0, min(wounds, sheet.stat("hp") - 1))
+    sheet.sp_spent = min(sheet.sp_spent, sheet.stat("sp"))
+    if not sheet.skill(sheet.defends_with):
+        sheet.defends_with = ""
+    sheet.check_limits()
+
+
+def _check_sums(ctx: Ctx, sheet: Sheet, draft: Draft) -> None:
+    cmb, points = sheet.stat("cmb"), sheet.points(ctx.budget("budget"))
+    if draft.tallies.get("cmb", cmb) != cmb:
+        ctx.say("status.sheet.cmb_differs", cmb=cmb, typed=draft.tallies["cmb"])
+    if draft.tallies.get("point", points) != points:
+        now = views.points(ctx, sheet)
+        ctx.say("status.sheet.points_differ", now=now, typed=draft.tallies["point"])

@@ -1,0 +1,194 @@
+"""Reads a Status sheet as people write one: labels in any language, on one line or many."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache
+
+from luktao.games.status import notation
+from luktao.games.status.notation import LETTER, SEPARATORS, any_word, number, stat_of
+from luktao.text.catalog import spellings
+from luktao.text.fold import name_key
+from luktao.text.sheet_text import clean_lines
+from luktao_rules.refusal import Refusal
+from luktao_rules.status.sheet import VALUES, Bonus, Item, Skill, Trait, Value, label
+
+_TALLIES = ("level", "exp", "point", "cmb")
+_FIELDS = ("name", "sex", "race", "traits", "skills", "inventory", "remarks")
+_LISTS = ("traits", "skills", "inventory", "remarks")
+_FLAGS = re.IGNORECASE | re.ASCII
+
+_LINK = re.compile(r"(?:\[img\]|\()?(https?://[^\s)\[]+)(?:\[/img\]|\))?", re.IGNORECASE)
+_DIFFICULTY = re.compile(rf"(?<![a-z\d])\d{{1,3}}c(?![{LETTER}\d])", _FLAGS)
+_BONUS = re.compile(r" ?([+-]) ?(\d+)(?: ?[(\[]([^()\[\]]*)[)\]])?", re.ASCII)
+_SPELLED_OUT = re.compile(r"([+-]) ?(\d+)([^+-]*)", re.ASCII)
+
+
+@dataclass
+class Draft:
+    """Only what a text says."""
+
+    name: str = ""
+    values: dict[str, Value] = field(default_factory=dict)
+    extra: dict[str, list[Bonus]] = field(default_factory=dict)
+    """Bonuses written with no value before them, as in `Str +1 (blessed)`."""
+    now: dict[str, int] = field(default_factory=dict)
+    tallies: dict[str, int] = field(default_factory=dict)
+    sex: str = ""
+    race: str = ""
+    traits: list[Trait] = field(default_factory=list)
+    skills: list[Skill] = field(default_factory=list)
+    items: list[Item] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    unread: list[str] = field(default_factory=list, compare=False)
+
+
+@cache
+def _rated() -> re.Pattern[str]:
+    return re.compile(
+        rf"(?<![{LETTER}])(?P<stat>{any_word('stat', (*VALUES, *_TALLIES))})"
+        r"(?: ?\([^()\d]{1,30}\))?(?:(?P<negative>(?: ?[:=] ?| )-)(?=\d)| ?[-–—:=.]? ?)(?=\+? ?\d)"
+        r"(?:(?P<now>\d+) ?/ ?(?=\d))?(?P<learned>\d+)?"
+        rf"(?P<bonuses>(?:{_BONUS.pattern})*)"
+        r"(?: ?\((?P<base>\d+) ?(?P<spelled>[+-][^()]*)\)| ?= ?\d+)?",
+        _FLAGS,
+    )
+
+
+@cache
+def _field() -> re.Pattern[str]:
+    """At the start of a line, a Thai label may be glued to what it labels."""
+    labels = "|".join(f"(?P<{each}>{any_word('sheet', [each])})" for each in _FIELDS)
+    return re.compile(rf"(?<![^ ,;|\d)])(?:{labels})(?![a-z])(?: ?\([\d/ ]+\))?", _FLAGS)
+
+
+@cache
+def _heading() -> re.Pattern[str]:
+    """`Status (5 Point)` only announces the values."""
+    word, point = any_word("sheet", ["traits", "stats"]), any_word("stat", ["point"])
+    stats = any_word("sheet", ["stats"])
+    return re.compile(rf"{word} ?[-:]? ?(?:\( ?\d+ ?{point} ?\)|\d+ ?{point}$)|^{stats}:?$", _FLAGS)
+
+
+def claims(text: str) -> int:
+    rated = (each for line in clean_lines(text) for each in _rated().finditer(line))
+    stats = [each for each in rated if each["learned"] and stat_of(each["stat"]) in VALUES]
+    return len(stats) + len(_DIFFICULTY.findall(text))
+
+
+def read(text: str, *, name_first: bool = True) -> Draft:
+    """Without `name_first`, the text only changes a sheet, so it may be any part of one."""
+    reader = _Reader(name_first)
+    reader.draft.notes += _LINK.findall(text)
+    for line in clean_lines(_LINK.sub(" ", text)):
+        for position, part in enumerate(_heading().split(line)):
+            if position:
+                reader.listing, reader.before_labels = "", False
+            reader.line(part.strip())
+    draft, titles = reader.draft, reader.titles
+    if titles and not draft.name:
+        on_command_line = not text.startswith("\n")
+        draft.name = titles[0 if on_command_line else -1]
+        draft.unread[:0] = titles[1:] if on_command_line else []
+    return draft
+
+
+def _labels(line: str, listing: str) -> Iterator[re.Match[str]]:
+    """In a skill or a trait, `SP 1` is part of the text, unless more values follow it."""
+    found = sorted(
+        [*_rated().finditer(line), *_field().finditer(line)],
+        key=lambda each: (each.start(), -each.end()),
+    )
+    done, in_prose = 0, bool(listing)
+    for each in found:
+        before, after = line[: each.start()], line[each.end() :]
+        if each.start() < done or before.count("(") > before.count(")"):
+            continue
+        if each.re is _rated():
+            starts_run = each["learned"] and _rated().match(after.lstrip(SEPARATORS))
+            if in_prose and before and not starts_run:
+                continue
+        elif before and not re.match(r" ?[-–—:=]" if in_prose else r"$|[ :=-]", after):
+            follows_value = done and not line[done : each.start()].strip(SEPARATORS)
+            if not follows_value and not (in_prose and done and after.startswith(" ")):
+                continue
+        done, in_prose = each.end(), each.re is _field() and each.lastgroup in _LISTS
+        yield each
+
+
+class _Reader:
+    def __init__(self, name_first: bool) -> None:
+        self.draft = Draft()
+        self.titles: list[str] = []
+        self.before_labels = name_first
+        self.listing = ""
+        """The list whose label stood alone, so that the lines below it are its entries."""
+
+    def line(self, line: str) -> None:
+        labels = list(_labels(line, self.listing))
+        starts = [*(each.start() for each in labels), len(line)]
+        self._unlabelled(line[: starts[0]].strip(SEPARATORS))
+        for found, end in zip(labels, starts[1:], strict=True):
+            text, self.before_labels, self.listing = line[found.end() : end], False, ""
+            if found.re is _rated():
+                self._value(found, text.strip(SEPARATORS))
+            else:
+                kind, text = found.lastgroup or "", text.strip(SEPARATORS)
+                self.listing = kind if kind in _LISTS and not text else ""
+                self._field(kind, text)
+
+    def _unlabelled(self, text: str) -> None:
+        attack = notation.find("attack", text)
+        if self.listing:
+            self._field(self.listing, text)
+        elif self.before_labels and text:
+            cut = attack.start() if attack else len(text)
+            self.titles.append(text[:cut].strip(SEPARATORS))
+            self._field("inventory", text[cut:])
+        elif attack:
+            self._field("inventory", text)
+        elif text:
+            self.draft.unread.append(text)
+
+    def _field(self, kind: str, text: str) -> None:
+        draft = self.draft
+        if not text or name_key(text) in spellings("sheet", "nothing"):
+            return
+        if kind == "traits":
+            trait = notation.read_trait(text)
+            plain_list = [] if trait.note else notation.split_list(text)
+            draft.traits += map(Trait, plain_list) if plain_list else [trait]
+        elif kind == "skills":
+            skills = [notation.read_skill(each) for each in notation.split_list(text)]
+            draft.skills += [each for each in skills if each.name]
+            draft.unread += [] if all(each.name for each in skills) else [text]
+        elif kind == "inventory":
+            draft.items += map(notation.read_item, notation.split_list(text))
+        elif kind == "remarks":
+            draft.notes.append(text)
+        else:
+            setattr(draft, kind, text)
+
+    def _value(self, found: re.Match[str], after: str) -> None:
+        draft, stat = self.draft, stat_of(found["stat"])
+        if found["negative"]:
+            raise Refusal("status.sheet.negative", what=label(stat))
+        written = _SPELLED_OUT.findall(found["spelled"] or "") or _BONUS.findall(found["bonuses"])
+        bonuses = [Bonus(number(sign + digits), source.strip()) for sign, digits, source in written]
+        if bonuses and not bonuses[-1].source and not notation.find("attack", after):
+            bonuses[-1].source, after = after, ""
+        if stat in draft.values or stat in draft.tallies:
+            draft.unread.append(found[0])
+        elif stat in _TALLIES and found["learned"]:
+            draft.tallies[stat] = number(found["now"] or found["learned"])
+        elif stat in _TALLIES:
+            draft.unread.append(found[0])
+        elif found["learned"]:
+            draft.values[stat] = Value(number(found["base"] or found["learned"]), bonuses)
+            if found["now"] and stat in ("hp", "sp"):
+                draft.now[stat] = number(found["now"])
+            elif found["now"]:
+                draft.values[stat].learned = number(found["now"])
+        else:
+            draft.extra.setdefault(stat, []).extend(bonuses)
+        self._unlabelled(after)

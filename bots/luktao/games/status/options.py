@@ -1,0 +1,96 @@
+"""What Status commands look for in their arguments."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from luktao.engine import cast
+from luktao.games.status.views import Ctx, Hero
+from luktao.text.args import Args
+from luktao.text.terms import Flag, Names, Number, OneOf, Pattern, Term
+from luktao_rules.refusal import Refusal
+from luktao_rules.status.activities import check_task
+from luktao_rules.status.scene import Task
+from luktao_rules.status.sheet import COMPARABLE, Item, Sheet, Skill
+
+_PERCENT = re.compile(r"([0-9]{1,6})%")
+_WORDS_SEARCHED = 30
+
+
+def stats(among: Iterable[str] = COMPARABLE, most: int = 1) -> OneOf:
+    return OneOf(among, most, context="stat")
+
+
+def _names(
+    ctx: Ctx, heroes: Iterable[Hero], things: Callable[[Sheet], Sequence[Skill | Item]]
+) -> Names[str]:
+    """Those on a veiled sheet work when typed in full, and are never suggested."""
+    listed: dict[str, str] = {}
+    unlisted: dict[str, str] = {}
+    for hero in heroes:
+        names = {each.name: each.name for each in things(hero.sheet)}
+        (listed if cast.may_read(ctx, hero) else unlisted).update(names)
+    return Names(listed, unlisted=unlisted)
+
+
+def skills(ctx: Ctx, *heroes: Hero) -> Names[str]:
+    return _names(ctx, heroes, lambda sheet: sheet.skills)
+
+
+def items(ctx: Ctx, *heroes: Hero) -> Names[str]:
+    return _names(ctx, heroes, lambda sheet: sheet.items)
+
+
+def skill_of(hero: Hero, named: Names[str]) -> Skill | None:
+    skill = hero.sheet.skill(named.value or "")
+    if named.value and not skill:
+        raise Refusal("status.not_theirs", name=hero.name, thing=named.value)
+    return skill
+
+
+def pluck(text: str, *terms: Term[Any]) -> str:
+    """Read options that may stand anywhere in a line, and return the line without them."""
+    kept, chunks = [], text.split()
+    for _ in range(_WORDS_SEARCHED):
+        if not chunks:
+            break
+        args = Args(" ".join(chunks[:_WORDS_SEARCHED]))
+        rest = args.read(*terms)
+        if args.names_something:
+            chunks = rest.split() + chunks[_WORDS_SEARCHED:]
+        else:
+            kept.append(chunks.pop(0))
+    return " ".join(kept + chunks)
+
+
+class TaskTerms:
+    """`str 3c 2sp 10% solo`, in any order."""
+
+    def __init__(self) -> None:
+        self.stat, self.solo, self.chance = stats(), Flag("solo"), Pattern(_PERCENT)
+        self._difficulties = Number(before="c"), Number()
+        self._costs = Number(before="sp"), Number(after="sp")
+
+    def read(self, ctx: Ctx, *others: Term[Any]) -> str:
+        """Returns the narration, which may also come before the stat and the difficulty."""
+        marked = (self.stat, self.solo, self.chance, self._difficulties[0], *self._costs)
+        narration = ctx.args.read(*others, *marked, self._difficulties[1])
+        if narration and self.difficulty is None:
+            pluck(narration, probe := Number(before="c"))
+            if probe:
+                ctx.args.accept()
+                return pluck(narration, *marked)
+        return narration
+
+    @property
+    def difficulty(self) -> int | None:
+        return next((each.value for each in self._difficulties if each), None)
+
+    def task(self) -> Task | None:
+        if self.stat.value is None or self.difficulty is None:
+            return None
+        sp = next((each.values[0] for each in self._costs if each), 1)
+        chance = int(self.chance.value[1]) if self.chance.value else 0
+        task = Task(self.stat.value, self.difficulty, sp, chance, bool(self.solo))
+        check_task(task)
+        return task

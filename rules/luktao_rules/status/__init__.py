@@ -1,0 +1,1 @@
+"""The rules of the Status system, which compares values in place of rolling dice."""

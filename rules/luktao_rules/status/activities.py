@@ -1,0 +1,112 @@
+"""Difficulties, help, special chances, and one stat against another (S9 to S13)."""
+
+from typing import NamedTuple
+
+from luktao_rules.chance import RollDie
+from luktao_rules.refusal import Refusal, Who
+from luktao_rules.status.scene import Check, Scene, Task, Try
+from luktao_rules.status.sheet import HIGHEST, Sheets, Skill, require_able
+
+
+class Verdict(NamedTuple):
+    attempt: Try
+    shares: list[int]
+    passed: bool | None
+    """None while it is held."""
+    chance_face: int = 0
+
+    @property
+    def special(self) -> bool:
+        return 0 < self.chance_face <= self.attempt.task.chance
+
+
+def check_task(task: Task) -> None:
+    ranges = (("c", task.difficulty, 1, HIGHEST), ("SP", task.sp, 0, HIGHEST))
+    for what, number, least, most in (*ranges, ("%", task.chance, 0, 100)):
+        if not least <= number <= most:
+            raise Refusal("status.out_of_range", what=what, least=least, most=most)
+
+
+def set_check(scene: Scene, check: Check | None) -> None:
+    """Whatever was held for the last check lapses, at no cost."""
+    scene.check = check
+    scene.held = [each for each in scene.held if not each.on_check]
+
+
+def price(sheets: Sheets, task: Task, who: int, skill_name: str = "") -> int:
+    skill = sheets[who].skill(skill_name)
+    return task.sp + (skill.sp if skill else 0)
+
+
+def shares(sheets: Sheets, attempt: Try) -> list[int]:
+    stat, hands = attempt.task.stat, attempt.hands.items()
+    return [sheets[who].stat(stat, sheets[who].skill(skill)) for who, skill in hands]
+
+
+def attempt(scene: Scene, sheets: Sheets, new: Try, die: RollDie) -> Verdict:
+    who, skill = new.who, new.hands[new.who]
+    require_able(sheets, who, price(sheets, new.task, who, skill))
+    if new.on_check and scene.check and not scene.check.is_open_to(who):
+        judged = who in scene.check.judged
+        raise Refusal("status.try.judged" if judged else "status.try.not_named", name=Who(who))
+    held = scene.held_by(who)
+    if held and (held.task, held.on_check) == (new.task, new.on_check):
+        if held.who != who:
+            raise Refusal("status.assist.already", name=Who(who))
+        held.hands[who] = skill or held.hands[who]
+        return judge(scene, sheets, held, die, final=True)
+    _withdraw(scene, who)
+    scene.held.append(new)
+    return judge(scene, sheets, new, die, final=new.task.solo)
+
+
+def assist(scene: Scene, sheets: Sheets, held: Try, who: int, skill: str, die: RollDie) -> Verdict:
+    if who in held.hands:
+        code = "status.assist.oneself" if who == held.who else "status.assist.already"
+        raise Refusal(code, name=Who(who))
+    require_able(sheets, who, price(sheets, held.task, who, skill))
+    _withdraw(scene, who)
+    held.hands[who] = skill
+    return judge(scene, sheets, held, die, final=False)
+
+
+def judge(scene: Scene, sheets: Sheets, held: Try, die: RollDie, *, final: bool) -> Verdict:
+    parts = shares(sheets, held)
+    passed = sum(parts) >= held.task.difficulty
+    if not passed and not final:
+        return Verdict(held, parts, None)
+    scene.held.remove(held)
+    for who, skill in held.hands.items():
+        sheets[who].sp_spent += price(sheets, held.task, who, skill)
+        if held.on_check and scene.check and who not in scene.check.judged:
+            scene.check.judged.append(who)
+    return Verdict(held, parts, passed, die(100) if passed and held.task.chance else 0)
+
+
+def _withdraw(scene: Scene, who: int) -> None:
+    if held := scene.held_by(who):
+        if held.who == who:
+            scene.held.remove(held)
+        else:
+            del held.hands[who]
+
+
+def review(scene: Scene, sheets: Sheets) -> None:
+    """Let go of whoever can no longer pay, and close a check that has judged all it named."""
+    for held in list(scene.held):
+        for who, skill in list(held.hands.items()):
+            sheet = sheets.get(who)
+            if not sheet or sheet.down or sheet.sp < price(sheets, held.task, who, skill):
+                _withdraw(scene, who)
+    if (check := scene.check) and check.named and not any(map(check.is_open_to, sheets)):
+        set_check(scene, None)
+
+
+def contest(
+    sheets: Sheets, who: int, stat: str, rival: int, rival_stat: str, skill: Skill | None = None
+) -> tuple[int, int]:
+    """The two values to compare. Only a skill costs SP."""
+    require_able(sheets, who, skill.sp if skill else 0)
+    require_able(sheets, rival)
+    sheets[who].sp_spent += skill.sp if skill else 0
+    return sheets[who].stat(stat, skill), sheets[rival].stat(rival_stat)

@@ -1,0 +1,61 @@
+"""What is going on in one scene: a fight, an open check, and tries that wait for help."""
+
+from msgspec import Struct
+
+from luktao_rules import turns
+
+
+class Fight(turns.Fight[turns.Team], kw_only=True, omit_defaults=True):
+    piloted: bool = False
+    rounds: int = 0
+    """In a race against time, how many it lasts."""
+    fled: list[int] = []
+
+    @property
+    def stat(self) -> str:
+        return "plt" if self.piloted else "cmb"
+
+    @property
+    def rounds_left(self) -> int:
+        return self.rounds - self.round + 1
+
+
+class Task(Struct, frozen=True, omit_defaults=True):
+    stat: str
+    difficulty: int
+    sp: int = 1
+    chance: int = 0
+    """Of something special on success, in percent."""
+    solo: bool = False
+
+
+class Check(Struct, omit_defaults=True):
+    id: int
+    task: Task
+    named: list[int] = []
+    """If there are any, it is for them alone."""
+    judged: list[int] = []
+
+    def is_open_to(self, who: int) -> bool:
+        return who not in self.judged and (not self.named or who in self.named)
+
+
+class Try(Struct, omit_defaults=True):
+    id: int
+    task: Task
+    hands: dict[int, str]
+    """Who tries and then who helps, each with the skill that they named, if any."""
+    on_check: bool = False
+
+    @property
+    def who(self) -> int:
+        return next(iter(self.hands))
+
+
+class Scene(Struct, omit_defaults=True):
+    fight: Fight | None = None
+    check: Check | None = None
+    held: list[Try] = []
+
+    def held_by(self, who: int) -> Try | None:
+        return next((each for each in self.held if who in each.hands), None)
