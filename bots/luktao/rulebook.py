@@ -9,12 +9,33 @@ from luktao.engine.command import Command
 from luktao.engine.outcome import Outcome, World
 from luktao.engine.reading import read_post
 from luktao.engine.system import Rulebook
-from luktao.features import dice, help, lineup, odds, party, rulings, seat, settings, sheets, turns
+from luktao.features import (
+    dice,
+    erasure,
+    help,
+    history,
+    lineup,
+    odds,
+    party,
+    private,
+    recap,
+    rulings,
+    seat,
+    secrets,
+    settings,
+    sheets,
+    story,
+    transfer,
+    turns,
+)
 from luktao.games import systems
 from luktao.table.codec import Unreadable, decode_table
 from luktao.text.catalog import DEFAULT_LANGUAGE, Language, languages
 
-_FEATURES = (dice, odds, sheets, party, turns, seat, lineup, rulings, help, settings)
+_FEATURES = (
+    *(dice, secrets, odds, sheets, party, turns, seat, lineup, rulings),
+    *(recap, history, story, private, help, settings, transfer, erasure),
+)
 
 RULEBOOK = Rulebook([module.feature for module in _FEATURES], systems())
 

@@ -1,0 +1,114 @@
+"""The story as one page that needs nothing else: no script, font or picture."""
+
+from dataclasses import dataclass, field
+from datetime import date, datetime, time
+from functools import cache, lru_cache
+from typing import Literal
+from zlib import crc32
+from zoneinfo import ZoneInfo
+
+from babel.dates import format_date, format_time
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
+
+from luktao.engine import journal
+from luktao.table.records import ECHO, Entry, Line
+from luktao.text.catalog import Language
+
+_HUES = 8
+
+
+@dataclass(slots=True)
+class Passage:
+    kind: Literal["post", "narration", "roll", "event"]
+    lines: list[tuple[str, str]]
+    """Each a style and its text."""
+    name: str = ""
+    player: str = ""
+    time: str = ""
+    day: str = ""
+    """Empty unless it differs from that of the passage before."""
+    scene: str = ""
+    """Likewise."""
+    undone: bool = False
+
+    @property
+    def hue(self) -> int:
+        return crc32(self.name.encode()) % _HUES
+
+
+@dataclass(slots=True)
+class Chapter:
+    number: int
+    """0 for what comes before the first episode."""
+    title: str = ""
+    passages: list[Passage] = field(default_factory=list)
+
+
+def render(entries: list[Entry], title: str, zone: str, t: Language) -> str:
+    chapters = _chapters(entries, ZoneInfo(zone), t)
+    days = (datetime.fromtimestamp(each.at, ZoneInfo(zone)) for each in entries[:1] + entries[-1:])
+    return _template().render(
+        t=t,
+        title=title or t("story.title"),
+        dates=" – ".join(dict.fromkeys(format_date(day, "long", t.code) for day in days)),
+        zone=zone,
+        chapters=[each for each in chapters if each.number or each.passages],
+    )
+
+
+@cache
+def _template() -> Template:
+    environment = Environment(
+        loader=PackageLoader("luktao.features.story", ""),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    return environment.get_template("page.html")
+
+
+def _chapters(entries: list[Entry], zone: ZoneInfo, t: Language) -> list[Chapter]:
+    chapters, undone = [Chapter(0)], {number for each in entries for number in each.undone}
+    has_scenes = any(each.scene for each in entries)
+    day: date | None = None
+    scene: str | None = None
+    for entry in entries:
+        if entry.command == "episode":
+            titles = (str(line.values.get("title", "")) for line in entry.lines)
+            chapters.append(Chapter(len(chapters), next(titles, "")))
+            day = scene = None
+        elif passage := _passage(entry, t):
+            when = datetime.fromtimestamp(entry.at, zone)
+            passage.time = _clock(when.hour, when.minute, t.code)
+            if when.date() != day:
+                passage.day = format_date(day := when.date(), "full", t.code)
+            if has_scenes and entry.scene != scene:
+                passage.scene = (scene := entry.scene) or t("scene.main")
+            passage.undone = bool(entry.rolls) and undone.issuperset(entry.rolls)
+            chapters[-1].passages.append(passage)
+    return chapters
+
+
+@lru_cache(maxsize=4096)
+def _clock(hour: int, minute: int, language: str) -> str:
+    return format_time(time(hour, minute), "short", locale=language)
+
+
+def _passage(entry: Entry, t: Language) -> Passage | None:
+    if entry.lines and entry.lines[0].message == journal.POST:
+        values = entry.lines[0].values
+        name, player, words = (str(values.get(key, "")) for key in ("name", "player", "words"))
+        kind: Literal["post", "narration"] = "narration" if values.get("gm") else "post"
+        return Passage(kind, [("words", words)], name, "" if player == name else player)
+    lines = [(_style(line), text) for line in entry.lines if (text := journal.word(t, line))]
+    is_roll = any("number" in line.values for line in entry.lines)
+    return Passage("roll" if is_roll else "event", lines) if lines else None
+
+
+def _style(line: Line) -> str:
+    if "number" in line.values:
+        return "head"
+    if "faces" in line.values:
+        return "dice"
+    return "echo" if line.message == ECHO else "told"
