@@ -90,7 +90,7 @@ def answer(ctx: AnyContext, stop: Stop) -> None:
         _welcome_back(ctx)
         match stop:
             case NeedsApproval():
-                _put_to_gm(ctx, stop.character)
+                _put_to_gm(ctx, stop.character, stop.reason)
             case NeedsConfirmation():
                 _ask_to_confirm(ctx, stop)
             case Unclear():
@@ -127,7 +127,7 @@ def _offer(ctx: AnyContext, tried: Step, choice: Choice) -> None:
     ctx.page.one_answer = True
 
 
-def _put_to_gm(ctx: AnyContext, who: int) -> None:
+def _put_to_gm(ctx: AnyContext, who: int, reason: str) -> None:
     requests, args = ctx.game.requests, ctx.args
     asked = [(each.command, each.text, each.body) for each in requests if each.user == ctx.user]
     if (ctx.step.command, args.text, args.body) in asked:
@@ -148,6 +148,7 @@ def _put_to_gm(ctx: AnyContext, who: int) -> None:
         if ctx.remote:
             ctx.say("approval.asked_in_group")
         with ctx.visiting(ctx[who].scene):
+            ctx.page.lines += filter(None, [reason])
             # In full, since the GM approves exactly what is shown.
             ctx.say("approval.asked", name=ctx[who].name, line=dispatch.current_line(ctx))
 

@@ -105,12 +105,19 @@ def mentioned(ctx: AnyContext) -> dict[str, str]:
 def by_name(
     ctx: Context[SheetT, SceneT], among: Iterable[Character[SheetT]] | None = None
 ) -> dict[str, Character[SheetT]]:
-    """For a `Names` term: names, @mentions, and โจร for the first of โจร1 to โจร3 left standing."""
+    """For a `Names` term: names, @mentions, John for John Smith, and โจร for the first of โจร1 to
+    โจร3 left standing."""
     characters = visible(ctx) if among is None else list(among)
     named = {each.name: each for each in characters}
     kin = [each for each in characters if each.kind]
     for each in sorted(kin, key=lambda each: (_is_down(ctx, each), each.scene != ctx.scene_id)):
         named.setdefault(each.kind, each)
+    given = [
+        (each.name.split()[0], each) for each in characters if not each.npc and " " in each.name
+    ]
+    for name, each in given:
+        if len(name) > 2 and name.lower() != "the" and [n for n, _ in given].count(name) == 1:
+            named.setdefault(name, each)
     for mention, user in mentioned(ctx).items():
         theirs = [each for each in owned_by(ctx, user) if each in characters]
         if theirs:
@@ -223,4 +230,6 @@ def ask_whom(ctx: AnyContext, command: str, among: Iterable[AnyCharacter]) -> Re
         Choice(each.name, ctx.t.command(command, each.name, ctx.args.understood), ctx.user)
         for each in among
     ]
-    return Ask("character.whom", choices) if choices else Refusal("character.nobody")
+    if ctx.args.unread and not choices:
+        return Refusal("character.unknown", typed=one_line(ctx.args.unread, 40))
+    return Ask("character.whom", choices) if choices else Refusal("character.nobody_else")

@@ -15,11 +15,12 @@ class Ask(Refusal):
 
 
 class NeedsApproval(Exception):
-    """Put the command to the GM."""
+    """Put the command to the GM. `reason` is already worded."""
 
-    def __init__(self, character: int) -> None:
+    def __init__(self, character: int, reason: str = "") -> None:
         super().__init__(character)
         self.character = character
+        self.reason = reason
 
 
 class NeedsConfirmation(Exception):

@@ -10,6 +10,7 @@ from luktao.engine.context import AnyContext
 from luktao.engine.signals import Ask
 from luktao.engine.system import AnySystem
 from luktao.table.records import Choice
+from luktao.text.args import Args
 from luktao.text.catalog import languages
 from luktao.text.terms import Flag, OneOf
 
@@ -21,7 +22,7 @@ _NEWCOMER = ("roll", "new", "gm", "lang")
 _PLAYER = ("roll", "try", "assist", "contest", "sheet", "item", "spend")
 _GM = ("npc", "check", "fight", "heal", "exp", "undo")
 _FIGHTER = ("attack", "defend", "team", "flee", "pass", "turn")
-_GM_IN_A_FIGHT = ("attack", "as", "pass", "turn", "undo", "end")
+_GM_IN_A_FIGHT = ("attack", "as", "pass", "turn", "undo", "finish", "end")
 _IN_PRIVATE = ("table", "roll", "sheet", "new", "npc", "recap", "history")
 
 
@@ -99,11 +100,12 @@ def _explain(ctx: AnyContext, command: Command) -> None:
 @feature.command("rules", "table", private=True)
 def rules(ctx: AnyContext) -> None:
     systems = ctx.rulebook.systems
-    topics = OneOf({word for each in systems.values() for word in each.rule_words}, context="rule")
-    ctx.args.read(topics, named := OneOf(systems))
+    ctx.args.read(named := OneOf(systems))
     likeliest = [systems[named.value]] if named.value else [ctx.system, *systems.values()]
     for system in likeliest:
-        if topics.value in system.rule_words:
+        Args(ctx.args.unread).read(topics := OneOf(system.rule_words, context="rule"))
+        if topics.value:
+            ctx.args.accept()
             title = f"{ctx.t(f'{system.name}.title')}: {ctx.t.words['rule'][topics.value][0]}"
             text = ctx.t(f"{system.name}.rule.{topics.value}")
             ctx.show(Card(title, tuple(map(Row, text.splitlines()))))

@@ -108,7 +108,9 @@ def _read_sides(ctx: AnyContext, text: str) -> tuple[str, list[Side]]:
     first, *others = split_at(lineup, "vs")
     if others:
         if not colon:
-            title, first = _title_and_names(roster, first)
+            title, names = _title_and_names(roster, first)
+            by_part_of_a_name = not names and not roster.read(first, exact=False)[1]
+            title, first = ("", first) if by_part_of_a_name else (title, names)
         sides = [roster.read_all(part) for part in (first, *others)]
         if not first:
             sides[0] = [each for each in roster.players if not any(each in s for s in sides)]

@@ -180,8 +180,13 @@ class Names(Term[T]):
     def _without_numbered_twins(self, keys: list[str]) -> list[str]:
         stems = set(keys)
         twins = {key for key in keys if key[-1].isdigit() and key.rstrip("0123456789") in stems}
-        return [self._by_key[key] for key in keys if key not in twins]
+        return self._one_for_each_thing([key for key in keys if key not in twins])
+
+    def _one_for_each_thing(self, keys: list[str]) -> list[str]:
+        names: dict[int, str] = {}
+        for key in keys:
+            names.setdefault(id(self.named[self._by_key[key]]), self._by_key[key])
+        return list(names.values())
 
     def near(self, typed: str) -> list[str]:
-        keys = get_close_matches(typed[:100], self._by_key, cutoff=0.66)
-        return [self._by_key[key] for key in keys]
+        return self._one_for_each_thing(get_close_matches(typed[:100], self._by_key, cutoff=0.66))
