@@ -30,7 +30,7 @@ class Forecast(NamedTuple):
 def play_out(fight: Fight, sheets: Sheets, die: RollDie) -> list[Bout]:
     """The strongest unit takes on its strongest enemy, again and again. Nobody flees."""
     bouts, time = [], _exchanges_left(fight)
-    while len(fight.sides_left()) > 1 and time:
+    while len(fight.sides_left()) > 1 and time > 0:
         units = sorted(fight.units(), key=lambda unit: -strength(fight, sheets, unit))
         one = units[0]
         other = next(unit for unit in units if fight.opposed(one[0], unit[0]))

@@ -212,12 +212,12 @@ def _give_up(ctx: Ctx, held: Try) -> None:
 
 def point_to_try(ctx: Ctx) -> bool:
     """`/roll str` comes from habit: there is nothing to roll in this game."""
-    if not ctx.remote:
-        rest = Args(ctx.args.text).read(stat := options.stats())
-        if stat:
-            ctx.args.accept(rest)
-            line = ctx.t.command("try", ctx.args.text)
-            raise Ask("status.no_dice", [Choice(line, line, ctx.user)])
+    rest = Args(ctx.args.text).read(stat := options.stats())
+    meant = stat or (ctx.args.empty and ctx.scene.check)
+    if meant and not ctx.remote and cast.own(ctx):
+        ctx.args.accept(rest)
+        line = ctx.t.command("try", ctx.args.text)
+        raise Ask("status.no_dice", [Choice(line, line, ctx.user)])
     return False
 
 

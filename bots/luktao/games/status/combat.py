@@ -9,13 +9,15 @@ from luktao.games.status.views import Ctx, Hero
 from luktao.text.terms import Flag, Names, Number
 from luktao_rules.refusal import Refusal
 from luktao_rules.status import combat, playout
-from luktao_rules.status.combat import BARE_HANDS, Order
+from luktao_rules.status.combat import BARE_HANDS, Exchange, Order
 from luktao_rules.status.scene import Fight
 from luktao_rules.status.sheet import HIGHEST, POOLS
 
 feature = Feature("help.status")
 
 _BOUTS_SHOWN = 4
+_ROOM_FOR_AUTOMATIC_PLAY = 30
+"""In lines of one reply. Past it, only who falls is told."""
 
 
 def running(ctx: Ctx) -> Fight:
@@ -76,16 +78,15 @@ def attack(ctx: Ctx) -> None:
         raise Refusal("status.not_theirs", name=hero.name, thing=item.value)
     weapon = BARE_HANDS if bare or (chosen and not chosen.attack) else chosen
     order = Order(weapon, options.skill_of(hero, skill), bool(pierce))
-    _strike(ctx, hero.id, target.id, order, narration)
+    views.tell_exchange(ctx, fight.stat, _strike(ctx, hero.id, target.id, order), narration)
 
 
-def _strike(ctx: Ctx, who: int, target: int, order: Order, narration: str = "") -> None:
-    fight = running(ctx)
-    exchange = combat.attack(fight, ctx.sheets, who, target, order, ctx.die)
+def _strike(ctx: Ctx, who: int, target: int, order: Order) -> Exchange:
+    exchange = combat.attack(running(ctx), ctx.sheets, who, target, order, ctx.die)
     for each in exchange.attackers | exchange.defenders:
         cast.acts(ctx, ctx[each])
     ctx.step.settled = True
-    views.tell_exchange(ctx, fight.stat, exchange, narration)
+    return exchange
 
 
 @feature.command("flee", "play", wary=True, applies=fights.my_fighters)
@@ -112,8 +113,17 @@ def play_turn(ctx: Ctx, unit: list[int]) -> None:
     fight, sheets = running(ctx), ctx.sheets
     for who in combat.runaways(fight, sheets, unit):
         _flee(ctx, ctx[who])
-    if staying := [who for who in unit if fight.has_turn(who)]:
-        _strike(ctx, staying[0], combat.easiest_target(fight, sheets, staying[0]), Order())
+    staying = [who for who in unit if fight.has_turn(who)]
+    if not staying:
+        return
+    exchange = _strike(ctx, staying[0], combat.easiest_target(fight, sheets, staying[0]), Order())
+    if len(ctx.page.lines) < _ROOM_FOR_AUTOMATIC_PLAY:
+        views.tell_exchange(ctx, fight.stat, exchange)
+        return
+    if ctx.t("status.fight.goes_on") not in ctx.page.lines:
+        ctx.tell("status.fight.goes_on")
+    for hit in exchange.hits:
+        views.tell_fall(ctx, hit.victim, hit.fall)
 
 
 @feature.command("finish", "gm", gm=True, applies=fights.running)

@@ -14,11 +14,14 @@ from luktao_rules.status.sheet import require_able
 from luktao_rules.turns import Team
 
 _BOUTS_SHOWN = 3
+_MOST_FIGHTERS = 60
 
 
 def show(ctx: Ctx) -> None:
     fight = ctx.scene.fight if ctx.args.empty else None
     fight = fight or _imagined(ctx)
+    if len(fight.standing()) > _MOST_FIGHTERS:
+        raise Refusal("status.odds.too_many", most=_MOST_FIGHTERS)
     for who in fight.standing():
         cast.require_readable(ctx, ctx[who])
         require_able({who: ctx[who].sheet}, who)

@@ -20,6 +20,7 @@ _FLAGS = re.IGNORECASE | re.ASCII
 
 _LINK = re.compile(r"(?:\[img\]|\()?(https?://[^\s)\[]+)(?:\[/img\]|\))?", re.IGNORECASE)
 _DIFFICULTY = re.compile(rf"(?<![a-z\d])\d{{1,3}}c(?![{LETTER}\d])", _FLAGS)
+_SIGN = re.compile(r" ?[-–—:=]")
 _BONUS = re.compile(r" ?([+-]) ?(\d+)(?: ?[(\[]([^()\[\]]*)[)\]])?", re.ASCII)
 _SPELLED_OUT = re.compile(r"([+-]) ?(\d+)([^+-]*)", re.ASCII)
 
@@ -59,7 +60,7 @@ def _rated() -> re.Pattern[str]:
 def _field() -> re.Pattern[str]:
     """At the start of a line, a Thai label may be glued to what it labels."""
     labels = "|".join(f"(?P<{each}>{any_word('sheet', [each])})" for each in _FIELDS)
-    return re.compile(rf"(?<![^ ,;|\d)])(?:{labels})(?![a-z])(?: ?\([\d/ ]+\))?", _FLAGS)
+    return re.compile(rf"(?<![^ ,;|\d)])(?:{labels})(?!(?<=[a-z])[a-z])(?: ?\([\d/ ]+\))?", _FLAGS)
 
 
 @cache
@@ -71,61 +72,78 @@ def _heading() -> re.Pattern[str]:
 
 
 def claims(text: str) -> int:
+    """`Str 2` can only be this game's, where `Strength 2` or `เสน่ห์ 2` might be a cliché."""
     rated = (each for line in clean_lines(text) for each in _rated().finditer(line))
-    stats = [each for each in rated if each["learned"] and stat_of(each["stat"]) in VALUES]
-    return len(stats) + len(_DIFFICULTY.findall(text))
+    words = [each["stat"].lower() for each in rated if each["learned"]]
+    weights = [1 + (word in VALUES) for word in words if stat_of(word) in VALUES]
+    return sum(weights) + 2 * len(_DIFFICULTY.findall(text))
 
 
 def read(text: str, *, name_first: bool = True) -> Draft:
     """Without `name_first`, the text only changes a sheet, so it may be any part of one."""
-    reader = _Reader(name_first)
+    lines, on_command_line = clean_lines(_LINK.sub(" ", text)), not text.startswith("\n")
+    reader = _Reader(name_first, name_first and on_command_line, on_one_line=len(lines) == 1)
     reader.draft.notes += _LINK.findall(text)
-    for line in clean_lines(_LINK.sub(" ", text)):
+    for line in lines:
         for position, part in enumerate(_heading().split(line)):
             if position:
                 reader.listing, reader.before_labels = "", False
             reader.line(part.strip())
     draft, titles = reader.draft, reader.titles
     if titles and not draft.name:
-        on_command_line = not text.startswith("\n")
         draft.name = titles[0 if on_command_line else -1]
         draft.unread[:0] = titles[1:] if on_command_line else []
     return draft
 
 
-def _labels(line: str, listing: str) -> Iterator[re.Match[str]]:
-    """In a skill or a trait, `SP 1` is part of the text, unless more values follow it."""
-    found = sorted(
-        [*_rated().finditer(line), *_field().finditer(line)],
-        key=lambda each: (each.start(), -each.end()),
-    )
-    done, in_prose = 0, bool(listing)
-    for each in found:
-        before, after = line[: each.start()], line[each.end() :]
-        if each.start() < done or before.count("(") > before.count(")"):
-            continue
-        if each.re is _rated():
-            starts_run = each["learned"] and _rated().match(after.lstrip(SEPARATORS))
-            if in_prose and before and not starts_run:
-                continue
-        elif before and not re.match(r" ?[-–—:=]" if in_prose else r"$|[ :=-]", after):
-            follows_value = done and not line[done : each.start()].strip(SEPARATORS)
-            if not follows_value and not (in_prose and done and after.startswith(" ")):
-                continue
-        done, in_prose = each.end(), each.re is _field() and each.lastgroup in _LISTS
-        yield each
+def _values_in_a_row(text: str, wanted: int) -> bool:
+    for _ in range(wanted):
+        found = _rated().match(text)
+        if not found or not found["learned"]:
+            return False
+        text = text[found.end() :].lstrip(SEPARATORS)
+    return True
 
 
+@dataclass
 class _Reader:
-    def __init__(self, name_first: bool) -> None:
-        self.draft = Draft()
-        self.titles: list[str] = []
-        self.before_labels = name_first
-        self.listing = ""
-        """The list whose label stood alone, so that the lines below it are its entries."""
+    before_labels: bool
+    name_is_next: bool
+    on_one_line: bool
+    listing: str = ""
+    """The list whose label stood alone, so that the lines below it are its entries."""
+    draft: Draft = field(default_factory=Draft)
+    titles: list[str] = field(default_factory=list)
+
+    def _labels(self, line: str) -> Iterator[re.Match[str]]:
+        found = [*_rated().finditer(line), *_field().finditer(line)]
+        done, in_prose = 0, bool(self.listing)
+        for each in sorted(found, key=lambda each: (each.start(), -each.end())):
+            before = line[: each.start()]
+            if each.start() < done or before.count("(") > before.count(")"):
+                continue
+            if each.re is _field():
+                counts = self._is_field(each, line[done : each.start()] if done else None)
+            else:
+                # Within a skill or a trait, `SP 1` is no label, but a run of values ends it.
+                run = (2 if self.on_one_line else 3) if in_prose and before else 0
+                counts = _values_in_a_row(line[each.start() :], run)
+            if counts:
+                done, in_prose = each.end(), each.re is _field() and each.lastgroup in _LISTS
+                yield each
+
+    def _is_field(self, found: re.Match[str], since_label: str | None) -> bool:
+        """`Race Car` and `เผ่ากินคน` are names when they stand where the name should."""
+        after = found.string[found.end() :]
+        if _SIGN.match(after):
+            return True
+        if not found.start():
+            return found.lastgroup == "name" or not self.name_is_next
+        follows_label = since_label is not None and not since_label.strip(SEPARATORS)
+        return follows_label or (self.on_one_line and after.startswith(" "))
 
     def line(self, line: str) -> None:
-        labels = list(_labels(line, self.listing))
+        labels, self.name_is_next = list(self._labels(line)), False
         starts = [*(each.start() for each in labels), len(line)]
         self._unlabelled(line[: starts[0]].strip(SEPARATORS))
         for found, end in zip(labels, starts[1:], strict=True):

@@ -11,8 +11,8 @@ from luktao.engine.signals import Ask, NeedsApproval
 from luktao.games.status import notation, options, views
 from luktao.games.status.views import Ctx, Hero
 from luktao.table.records import Choice
-from luktao.text.fold import name_key, one_line, plain
-from luktao.text.terms import Flag, Names, Number
+from luktao.text.fold import name_key, one_line
+from luktao.text.terms import Number
 from luktao_rules.refusal import Refusal
 from luktao_rules.status import growth
 from luktao_rules.status.sheet import CMB_PARTS, MAXIMUMS, VALUES, Skill, label
@@ -22,11 +22,6 @@ feature = Feature("help.status")
 _USUAL_AWARDS = (1, 2, 3, 5, 10)
 
 
-def whose(ctx: Ctx) -> Names[Hero]:
-    """The GM may name anyone, and a player their own."""
-    return Names(cast.by_name(ctx, None if ctx.is_gm else cast.owned_by(ctx, ctx.user)), exact=True)
-
-
 @contextmanager
 def within_maximums(ctx: Ctx, hero: Hero) -> Iterator[None]:
     """Going past one takes the GM's leave, and the card then does not hold it against the sheet."""
@@ -34,16 +29,16 @@ def within_maximums(ctx: Ctx, hero: Hero) -> Iterator[None]:
     yield
     hero.sheet.check_limits()
     now = hero.sheet.progress()
-    if [what for what in hero.sheet.past_maximums() if now[what] > before[what]]:
+    if passed := [what for what in hero.sheet.past_maximums() if now[what] > before[what]]:
         if not (ctx.is_gm or ctx.step.approved):
-            raise NeedsApproval(hero.id)
+            raise NeedsApproval(hero.id, views.past_maximum(ctx, passed[0]))
         hero.approved |= was_legal
 
 
 @feature.command("exp", "gm", gm=True, applies=cast.anyone)
 def exp(ctx: Ctx) -> None:
     amount = Number(signed=True)
-    heroes = cast.read_targets(ctx, "exp", amount, options.stats(["exp"]))
+    heroes = cast.read_targets(ctx, "exp", amount)
     if amount.value is None:
         lines = {each: ctx.t.command("exp", ctx.args.understood, each) for each in _USUAL_AWARDS}
         raise Ask("status.exp.how_much", [Choice(f"+{n} EXP", line) for n, line in lines.items()])
@@ -75,7 +70,7 @@ def purchases(ctx: Ctx, hero: Hero) -> list[Choice]:
 
 @feature.command("spend", "characters", private=True, applies=cast.anyone)
 def spend(ctx: Ctx) -> None:
-    named, stats = whose(ctx), options.stats(VALUES, len(VALUES))
+    named, stats = options.whose(ctx), options.stats(VALUES, len(VALUES))
     amounts, skill = Number(signed=True, most=len(VALUES)), options.skills(ctx, *cast.playable(ctx))
     ctx.args.read(named, stats, amounts, skill, options.stats(["point"]))
     hero, budget = named.value or cast.actor(ctx), ctx.budget("budget")
@@ -101,24 +96,24 @@ def spend(ctx: Ctx) -> None:
 
 @cache
 def _from_word() -> re.Pattern[str]:
-    return re.compile(rf" {notation.any_word('option', ['from'])}(?![a-z])", re.IGNORECASE)
+    return re.compile(rf"(?<![a-z]){notation.any_word('option', ['from'])}(?![a-z])", re.IGNORECASE)
 
 
 @feature.command("skill", "characters", private=True, applies=cast.anyone)
 def skill(ctx: Ctx) -> None:
-    named, drop = whose(ctx), Flag("drop")
-    text = ctx.args.read(named, drop, Flag("add"))
-    hero = named.value or cast.actor(ctx)
+    hero, drop, text = options.read_thing(ctx)
     cast.require_readable(ctx, hero)
     if drop:
         _forget(ctx, hero, text)
         return
-    text, *origin = _from_word().split(plain(text), maxsplit=1)
     old = options.skills(ctx, hero)
-    if origin:
-        text += " " + ctx.args.read_part(origin[0], old)
-        if not old:
-            raise Refusal("status.not_theirs", name=hero.name, thing=one_line(origin[0], 40))
+    if word := _from_word().search(text, 1):
+        name, origin = text[: word.start()], text[word.end() :]
+        rest = ctx.args.read_part(origin, old)
+        if old:
+            text = f"{name} {rest}"
+        elif name.endswith(" "):
+            raise Refusal("status.not_theirs", name=hero.name, thing=one_line(origin, 40))
     new = notation.read_skill(text)
     if not new.name:
         raise Refusal("status.skill.usage")

@@ -72,12 +72,16 @@ def _skill_attacks(
 
 
 def _teaming(ctx: Ctx, fight: Fight, unit: list[int]) -> list[tuple[Choice, int]]:
-    """With the strongest ally, and what that adds to the comparison."""
-    allies = [each for each in fight.units() if not fight.opposed(unit[0], each[0])]
-    adds = [(each, (_lead(ctx, fight, unit, each) or (0, 0))[1]) for each in allies if each != unit]
-    if len(unit) > 1 or not adds:
+    """Join the strongest team, or start one, and what that would add to the comparison."""
+    me = unit[0]
+    allies = [each for each in fight.units() if each != unit and not fight.opposed(me, each[0])]
+    willing = [each for each in allies if ctx[me].npc or fight.team_of(each[0])]
+    if len(unit) > 1 or not allies or (fight.team_of(me) and not willing):
         return []
+    adds = [(each, (_lead(ctx, fight, unit, each) or (0, 0))[1]) for each in willing or allies]
     ally, bonus = max(adds, key=lambda each: each[1])
+    if not willing:
+        return [(fights.move(ctx, unit, ctx.t("button.team"), "team"), bonus)]
     label = ctx.t("status.button.team", name=views.side_name(ctx, ally))
     return [(fights.move(ctx, unit, label, "team", ctx[ally[0]].name), bonus)]
 

@@ -46,8 +46,8 @@ def _patterns() -> dict[str, re.Pattern[str]]:
         "attack": rf"{word('stat', 'atk')} ?[:=+]? ?(\d+)",
         "pierce": rf"(?<![{LETTER}]){any_word('option', ['pierce'])}(?![{LETTER}])",
         "boost": rf"({boostable}) ?\+ ?(\d+)|(?<!\d)\+ ?(\d+) ?({boostable})",
-        "bare_boost": rf"(?<=[ (])({boostable}) ?(\d+)(?! ?{sp}|\d)",
-        "cost": rf"(?:{uses} ?)?(?:(?<![\d+])(\d+) ?{sp}|{sp} ?[:=]? ?(\d+))",
+        "bare_boost": rf"(?<=[ (])({boostable}) ?(\d+)(?! ?{sp}(?! ?\d)|\d)",
+        "cost": rf"(?:{uses} ?)?(?:(?<![\d+])(\d+) ?{sp}(?! ?\d)|{sp} ?[:=]? ?(\d+))",
         "level": rf"{word('stat', 'level')}\.? ?(\d+)",
         "points": rf"(?<!\d)(\d+) ?{word('stat', 'point')}|{word('stat', 'point')} ?\+ ?(\d+)",
     }

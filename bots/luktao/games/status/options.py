@@ -1,24 +1,31 @@
 """What Status commands look for in their arguments."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence
+from itertools import cycle
 from typing import Any
 
 from luktao.engine import cast
 from luktao.games.status.views import Ctx, Hero
 from luktao.text.args import Args
-from luktao.text.terms import Flag, Names, Number, OneOf, Pattern, Term
+from luktao.text.catalog import spellings
+from luktao.text.fold import fold, plain
+from luktao.text.terms import Flag, Folded, Names, Number, OneOf, Term
 from luktao_rules.refusal import Refusal
 from luktao_rules.status.activities import check_task
 from luktao_rules.status.scene import Task
-from luktao_rules.status.sheet import COMPARABLE, Item, Sheet, Skill
+from luktao_rules.status.sheet import COMPARABLE, POOLS, Item, Sheet, Skill
 
-_PERCENT = re.compile(r"([0-9]{1,6})%")
 _WORDS_SEARCHED = 30
 
 
 def stats(among: Iterable[str] = COMPARABLE, most: int = 1) -> OneOf:
     return OneOf(among, most, context="stat")
+
+
+def whose(ctx: Ctx) -> Names[Hero]:
+    """The GM may name anyone, and a player their own."""
+    among = None if ctx.is_gm else cast.owned_by(ctx, ctx.user)
+    return Names(cast.by_name(ctx, among), exact=True)
 
 
 def _names(
@@ -63,23 +70,54 @@ def pluck(text: str, *terms: Term[Any]) -> str:
     return " ".join(kept + chunks)
 
 
+def read_thing(ctx: Ctx) -> tuple[Hero, bool, str]:
+    """For `/item` and `/skill`: whose it is, whether to drop it, and what it is, less particles."""
+    named, drop = whose(ctx), Flag("drop")
+    text = ctx.args.read(named, drop, Flag("add"))
+    glued = [each for each in drop.words if not each.isascii() and text.startswith(each)]
+    if glued and not drop:
+        ctx.args.unread = text = text.removeprefix(glued[0])
+    words = plain(text).split()
+    while len(words) > 1 and fold(words[-1]) in spellings("particle", "polite"):
+        words.pop()
+    return named.value or cast.actor(ctx), bool(drop or glued), " ".join(words)
+
+
+class Amounts(Term[str | int]):
+    """`2`, `sp`, `sp 1` or `hp 2 sp 1`."""
+
+    def __init__(self) -> None:
+        super().__init__(most=2 * len(POOLS))
+        self._pool, self._number = stats(POOLS), Number()
+
+    def matches(self, folded: Folded, at: int) -> Iterable[tuple[int, str | int]]:
+        return [*self._pool.matches(folded, at), *self._number.matches(folded, at)]
+
+    def by_pool(self, usual: Sequence[str]) -> dict[str, int | None]:
+        """A number alone is HP."""
+        numbers = [each for each in self.values if isinstance(each, int)]
+        named = [each for each in self.values if isinstance(each, str)]
+        pools = named or (["hp"] if numbers else usual)
+        return dict(zip(pools, cycle(numbers or [None]), strict=False))
+
+
 class TaskTerms:
     """`str 3c 2sp 10% solo`, in any order."""
 
     def __init__(self) -> None:
-        self.stat, self.solo, self.chance = stats(), Flag("solo"), Pattern(_PERCENT)
+        self.stat, self.solo, self.chance = stats(), Flag("solo"), Number(before="percent")
         self._difficulties = Number(before="c"), Number()
         self._costs = Number(before="sp"), Number(after="sp")
 
     def read(self, ctx: Ctx, *others: Term[Any]) -> str:
         """Returns the narration, which may also come before the stat and the difficulty."""
-        marked = (self.stat, self.solo, self.chance, self._difficulties[0], *self._costs)
-        narration = ctx.args.read(*others, *marked, self._difficulties[1])
+        terms = (self.stat, self.solo, self.chance, *self._costs, *self._difficulties)
+        narration = ctx.args.read(*others, *terms, Flag("chance"))
         if narration and self.difficulty is None:
-            pluck(narration, probe := Number(before="c"))
-            if probe:
+            pluck(narration, marked := Number(before="c"), stat := stats(), bare := Number())
+            if marked or (stat and bare):
                 ctx.args.accept()
-                return pluck(narration, *marked)
+                return pluck(narration, *(terms[:-1] if marked else terms))
         return narration
 
     @property
@@ -90,7 +128,6 @@ class TaskTerms:
         if self.stat.value is None or self.difficulty is None:
             return None
         sp = next((each.values[0] for each in self._costs if each), 1)
-        chance = int(self.chance.value[1]) if self.chance.value else 0
-        task = Task(self.stat.value, self.difficulty, sp, chance, bool(self.solo))
+        task = Task(self.stat.value, self.difficulty, sp, self.chance.value or 0, bool(self.solo))
         check_task(task)
         return task

@@ -27,10 +27,14 @@ def team(ctx: Ctx) -> None:
     beside = next((each.id for each in named.values if each not in ours), None)
     loose = [each for each in mine if not fight.team_of(each.id)]
     first = (ours or loose or mine)[0]
+    afresh = bool(new)
+    if beside in fight.allies(first.id) and not fight.team_of(beside) and not ctx.is_gm:
+        # Nobody is put in a team, and so in harm's way, by another player.
+        beside, afresh = None, True
     if everyone:
         ours = [each for each in loose if not fight.opposed(each.id, first.id)]
     for hero in ours or [first]:
-        members = combat.team_up(fight, hero.id, beside, new=bool(new))
+        members = combat.team_up(fight, hero.id, beside, new=afresh)
         beside = hero.id
     _tell_team(ctx, members)
     ctx.echo(narration)

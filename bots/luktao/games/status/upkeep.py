@@ -4,8 +4,7 @@ from luktao.engine import cast
 from luktao.engine.command import Feature
 from luktao.games.status import editing, learning, notation, options, views
 from luktao.games.status.views import Ctx, Hero
-from luktao.text.fold import one_line, plain
-from luktao.text.terms import Flag, Number
+from luktao.text.fold import one_line
 from luktao_rules.refusal import Refusal
 from luktao_rules.status import harm
 from luktao_rules.status.sheet import POOLS
@@ -15,13 +14,11 @@ feature = Feature("help.status")
 
 @feature.command("item", "characters", private=True)
 def item(ctx: Ctx) -> None:
-    named, drop = learning.whose(ctx), Flag("drop")
-    text = ctx.args.read(named, drop, Flag("add"))
-    hero = named.value or cast.actor(ctx)
+    hero, drop, text = options.read_thing(ctx)
     if drop:
         _drop(ctx, hero, text)
         return
-    items = [notation.read_item(each) for each in notation.split_list(plain(text))]
+    items = [notation.read_item(each) for each in notation.split_list(text)]
     if not items or not all(each.name for each in items):
         raise Refusal("status.item.usage")
     armed = any(each.attack for each in items)
@@ -44,26 +41,10 @@ def _drop(ctx: Ctx, hero: Hero, typed: str) -> None:
     ctx.tell("item.dropped", name=hero.name, item=named.value)
 
 
-def _read_change(
-    ctx: Ctx, command: str, usual: tuple[str, ...]
-) -> tuple[list[Hero], dict[str, int | None]]:
-    """Whom it is for, and how much of HP or SP. An amount alone is HP."""
-    pools, amounts = options.stats(POOLS, len(POOLS)), Number(most=len(POOLS))
-    heroes = cast.read_targets(ctx, command, pools, amounts, Flag("pierce"))
-    named = pools.values or (["hp"] if amounts else usual)
-    given: list[int | None] = [*amounts.values] or [None]
-    if len(given) > len(named) or (ctx.args.unread and not amounts and not pools):
-        typed = one_line(ctx.args.unread or ctx.args.text, 40)
-        if any(map(str.isdigit, typed)):
-            raise Refusal(
-                "command.not_understood", typed=typed, command=ctx.t.command("help", command)
-            )
-    return heroes, dict(zip(named, given * len(named), strict=False))
-
-
 @feature.command("heal", "gm", gm=True, applies=cast.anyone)
 def heal(ctx: Ctx) -> None:
-    heroes, amounts = _read_change(ctx, "heal", POOLS)
+    heroes = cast.read_targets(ctx, "heal", typed := options.Amounts())
+    amounts = typed.by_pool(POOLS)
     were_down = [hero.id for hero in heroes if hero.sheet.down]
     healed = [
         hero
@@ -80,7 +61,9 @@ def heal(ctx: Ctx) -> None:
 
 @feature.command("hurt", "gm", gm=True, applies=cast.anyone)
 def hurt(ctx: Ctx) -> None:
-    heroes, given = _read_change(ctx, "hurt", ("hp",))
+    heroes = cast.read_targets(ctx, "hurt", typed := options.Amounts())
+    given = typed.by_pool(["hp"])
+    ctx.echo(ctx.args.unread)
     amounts = {pool: 1 if amount is None else amount for pool, amount in given.items()}
     falls = {hero.id: harm.wound(hero.sheet, amounts.get("hp", 0), ctx.die) for hero in heroes}
     for hero in heroes:
