@@ -1,0 +1,127 @@
+"""Random play through the real engine, holding the game to what must always be true."""
+
+import re
+from random import Random
+
+import pytest
+
+from luktao.engine import calls
+from luktao.games.status import SYSTEM
+from luktao.table.codec import decode, decode_table
+from luktao_rules.status.sheet import STATS
+
+PLAYERS = ("ann", "bo", "cy")
+NAMES = ("Ann", "Bo", "Cy", "Orc", "Imp")
+MOVES = {
+    "player": (
+        *["/attack {name}", "/attack {name} Rage", "/team", "/try", "/assist"] * 2,
+        *("/team {name}", "/leave", "/disband", "/flee", "/pass", "/away", "/moves", "/undo"),
+        *("/try {stat} {n}c", "/try Rage", "/contest {name} {stat}", "/spend {stat}", "/spend hp"),
+        *("/skill Rage", "/skill drop Rage", "/skill Fury from Rage", "/auto Rage", "/auto off"),
+        *("/item Axe{n} atk {n}", "/item drop Axe", "/edit SP {n}", "/new {name} HP {n} SP 1"),
+    ),
+    "gm": (
+        *["/fight", "/attack {name}", "/heal {name}", "/ok"] * 2,
+        *("/fight plt rounds {n}", "/fight add {name}", "/finish", "/end", "/flee", "/team all"),
+        *("/check {stat} {n}c 50%", "/check {stat} {n}c 2sp all", "/check off", "/pass all"),
+        *("/hurt {name} {n}", "/hurt {name} sp {n}", "/heal all", "/exp all 9", "/no", "/undo"),
+        *("/edit {name} {stat} {n}", "/edit {name} HP {n}", "/remove {name}", "/pass {name}"),
+        *("/npc Orc HP {n} Str {n} Vit {n}", "/npc Imp HP {n} Agi 3 Claw atk {n}"),
+    ),
+}
+HP = re.compile(r"(\w+) (?:takes|is untouched).*HP (-?\d+)/")
+
+
+def game(table):
+    return decode(decode_table(table.state).game, SYSTEM.game_type)
+
+
+@pytest.fixture
+def random(table, request):
+    random = Random(request.node.name)
+    table.say("gm", "/lang en\n/gm")
+    for name in NAMES:
+        values = " ".join(f"{stat} {random.randint(0, 3)}" for stat in STATS)
+        sheet = (
+            f"{name} HP {random.randint(1, 20)} SP {random.randint(0, 5)} {values}\n"
+            f"Skills: Rage {random.choice(['cmb', 'vit', 'atk'])}+2 1sp\n"
+            f"Items: Axe atk {random.randint(1, 4)} {random.choice(['', 'pierce'])}"
+        )
+        npc = name.lower() not in PLAYERS
+        table.say("gm" if npc else name.lower(), f"/npc {sheet}" if npc else f"/new {sheet}")
+    return random
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_random_play_keeps_every_sheet_legal(table, random, seed, monkeypatch):
+    refusals = []
+    refuse = calls.refuse
+    monkeypatch.setattr(calls, "refuse", lambda *args: (refusals.append(args), refuse(*args)))
+    buttons, hits = [], 0
+    for _ in range(200):
+        user, before = random.choice([*PLAYERS, "gm", "gm"]), game(table)
+        table.dice.chosen[:] = [1] * 8
+        refusals.clear()
+        line = random.choice(MOVES["gm" if user == "gm" else "player"]).format(
+            name=random.choice(NAMES), stat=random.choice(STATS), n=random.randint(1, 4)
+        )
+        if buttons and random.random() < 0.3:
+            line, answer = "", table.tap(user, random.choice(buttons))
+        else:
+            answer = table.say(user, line)
+        buttons, after = answer.buttons or buttons, game(table)
+
+        if refusals:
+            assert after == before, line
+        damage = [int(each) for each in re.findall(r"takes (\d+) \(", answer.text)]
+        assert min(damage, default=1) >= 1
+        hits += len(damage)
+        for character in after.characters.values():
+            sheet = character.sheet
+            sheet.check_limits()
+            assert min(sheet.sp, sheet.points(5), *map(sheet.stat, STATS)) >= 0
+            assert character.npc or sheet.hp >= 0
+        fight = after.scenes[""].fight if after.scenes else None
+        if fight:
+            assert line != "/finish" or fight.rounds
+            assert not any(after.characters[who].sheet.down for who in fight.standing())
+    assert hits
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_forecast_matches_a_duel_fought_attack_by_attack(table, random, seed):
+    table.say("ann", random.choice(["/auto Rage", "/auto off"]))
+    table.say("gm", random.choice(["/as Orc auto Rage", "/as Orc auto off"]))
+    table.say("gm", f"/fight Ann vs Orc {random.choice(['', 'plt', 'rounds 4'])}")
+    forecast = table.say("ann", "/odds").text
+    first = re.search(r"^(\w+) vs", forecast, re.MULTILINE)[1]
+    order = ["ann", "gm"] if first == "Ann" else ["gm", "ann"]
+
+    exchanges, reply = 0, ""
+    while "🏁" not in reply:
+        reply = table.say(order[exchanges % 2], "/attack").text
+        exchanges += 1
+
+    assert (f" {exchanges} exchanges" if exchanges > 1 else "one exchange") in forecast
+    assert ("Victory to Ann" in forecast) == ("Victory to Ann" in reply)
+    assert dict(HP.findall(forecast)) == hit_points(table, ("Ann", "Orc"))
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_forecast_matches_a_melee_that_the_gm_finishes(table, random, seed):
+    table.say("gm", "/fight")
+    for user in random.sample([*PLAYERS, "gm"], 3):
+        table.say(user, random.choice(["/team", "/team all", "/auto Rage", "/attack Orc"]))
+    before = game(table)
+    forecast = table.say("ann", "/odds").text
+    assert game(table) == before
+
+    assert "🏁" in table.say("gm", "/finish").text
+    expected = dict(HP.findall(forecast))
+    assert len(expected) > 3
+    assert expected == hit_points(table, expected)
+
+
+def hit_points(table, names):
+    characters = game(table).characters.values()
+    return {each.name: str(each.sheet.hp) for each in characters if each.name in names}
