@@ -88,6 +88,28 @@ def test_random_play_keeps_every_sheet_legal(table, random, seed, monkeypatch):
     assert hits
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_a_veiled_sheet_stays_out_of_the_group(table, random, seed):
+    sheet = "Wraith HP 777 SP 555 Str 2\nSkills: Marked art cmb+1 1sp\nItems: Marked blade atk 2"
+    table.say_in_private("gm", "/table")
+    assert "HP 777/777" in table.say_in_private("gm", f"/npc {sheet}").text
+    table.say_in_private("gm", "/as Wraith auto Marked art")
+    prying = ["/odds", "/odds Wraith", "/turn", "/party", "/sheet Wraith", "/as Wraith auto"]
+    prying += ["/fight all vs Wraith", "/as Wraith attack Ann Mark", "/as Wraith try str 1c"]
+    seen = ""
+    for _ in range(200):
+        user = random.choice([*PLAYERS, "gm", "gm"])
+        line = random.choice([*MOVES["gm" if user == "gm" else "player"], *prying]).format(
+            name=random.choice(["Wraith", "Ann"]), stat=random.choice(STATS), n=random.randint(1, 4)
+        )
+        table.dice.chosen[:] = [1] * 8
+        answer = table.say(user, line)
+        shown = " ".join([answer.text, *answer.buttons])
+        assert not re.search(r"Marked|/777|/555", shown), line
+        seen += shown
+    assert "Wraith" in seen
+
+
 @pytest.mark.parametrize("seed", range(20))
 def test_the_forecast_matches_a_duel_fought_attack_by_attack(table, random, seed):
     table.say("ann", random.choice(["/auto Rage", "/auto off"]))

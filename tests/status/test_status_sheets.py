@@ -3,7 +3,9 @@
 import pytest
 
 from luktao.games.status import grammar, notation
+from luktao.table.codec import Unreadable, decode
 from luktao_rules.refusal import Refusal
+from luktao_rules.status.scene import Scene
 from luktao_rules.status.sheet import Item, Sheet, Skill, Value
 
 # The example sheet of the system's own text: baron.wudthipan.com/forum, topic 948.
@@ -207,3 +209,17 @@ def test_check_limits_refuses_what_play_cannot_produce(field, bad):
 
     with pytest.raises(Refusal):
         sheet.check_limits()
+
+
+@pytest.mark.parametrize(
+    "scene",
+    [
+        b'{"check": {"id": 1, "task": {"stat": "luck", "difficulty": 2}}}',
+        b'{"check": {"id": 1, "task": {"stat": "str", "difficulty": 2, "sp": -1}}}',
+        b'{"held": [{"id": 1, "task": {"stat": "str", "difficulty": 2}, "hands": {}}]}',
+        b'{"fight": {"id": 1, "rounds": -1}}',
+    ],
+)
+def test_a_scene_that_play_cannot_produce_is_unreadable(scene):
+    with pytest.raises(Unreadable):
+        decode(scene, Scene)

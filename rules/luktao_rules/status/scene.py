@@ -1,13 +1,19 @@
 """What is going on in one scene: a fight, an open check, and tries that wait for help."""
 
-from msgspec import Struct
+from typing import Annotated
+
+from msgspec import Meta, Struct
 
 from luktao_rules import turns
+from luktao_rules.status.sheet import COMPARABLE, HIGHEST
+
+Amount = Annotated[int, Meta(ge=0, le=HIGHEST)]
+"""Checked as a scene is decoded, so that an imported one is as sound as one made in play."""
 
 
 class Fight(turns.Fight[turns.Team], kw_only=True, omit_defaults=True):
     piloted: bool = False
-    rounds: int = 0
+    rounds: Amount = 0
     """In a race against time, how many it lasts."""
     fled: list[int] = []
 
@@ -21,10 +27,10 @@ class Fight(turns.Fight[turns.Team], kw_only=True, omit_defaults=True):
 
 
 class Task(Struct, frozen=True, omit_defaults=True):
-    stat: str
-    difficulty: int
-    sp: int = 1
-    chance: int = 0
+    stat: Annotated[str, Meta(pattern=rf"\A({'|'.join(COMPARABLE)})\Z")]
+    difficulty: Amount
+    sp: Amount = 1
+    chance: Amount = 0
     """Of something special on success, in percent."""
     solo: bool = False
 
@@ -43,7 +49,7 @@ class Check(Struct, omit_defaults=True):
 class Try(Struct, omit_defaults=True):
     id: int
     task: Task
-    hands: dict[int, str]
+    hands: Annotated[dict[int, str], Meta(min_length=1)]
     """Who tries and then who helps, each with the skill that they named, if any."""
     on_check: bool = False
 
