@@ -87,6 +87,9 @@ def lines_of_roll(entry: Entry, number: int) -> list[Line]:
     if number not in numbers:
         return entry.lines
     start = numbers.index(number)
+    if "face" in entry.lines[start].values:
+        # A lone die that something else set off, which the lines before it explain.
+        return entry.lines[: start + 1]
     later = (at for at in range(start, len(numbers)) if numbers[at] not in (None, number))
     lines = entry.lines[start : next(later, None)]
     throws = [at for at, line in enumerate(lines) if "faces" in line.values]

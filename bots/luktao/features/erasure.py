@@ -157,13 +157,13 @@ def _unsend(ctx: AnyContext) -> None:
     assert isinstance(event, Unsent)
     if not event.message_id or (ctx.user and ctx.user not in ctx.table.members):
         return
-    its_rolls: set[object] = set()
+    its_secrets: set[object] = set()
 
     def without_its_words(entry: Entry) -> Entry | None:
         if erasing.is_from(ctx, event, entry):
-            its_rolls.update(entry.rolls)
+            its_secrets.update(entry.rolls if entry.secret else ())
             _drop_typed_text(entry)
-        elif journal.revealed_roll(entry) in its_rolls:
+        elif journal.revealed_roll(entry) in its_secrets:
             _drop_typed_text(entry)
         return entry if entry.lines or entry.rolls else None
 
@@ -171,8 +171,8 @@ def _unsend(ctx: AnyContext) -> None:
     for log in (JOURNAL, STORY) if ctx.table.story_bytes else (JOURNAL,):
         last = erasing.tail_holding(ctx, log, event)
         # The story may have been started between a secret roll and its revealing.
-        if (last or its_rolls) and erasing.rewrite(
-            ctx, log, Entry, without_its_words, holding=holding, last=0 if its_rolls else last
+        if (last or its_secrets) and erasing.rewrite(
+            ctx, log, Entry, without_its_words, holding=holding, last=0 if its_secrets else last
         ):
             ctx.step.revokes_links = True
 

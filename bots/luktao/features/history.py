@@ -56,7 +56,7 @@ def _rolls(ctx: AnyContext, numbers: range) -> list[Row]:
     for entry in journal.newest_first(ctx):
         undone.update(entry.undone)
         revealed.add(journal.revealed_roll(entry))
-        for number in filter(numbers.__contains__, entry.rolls):
+        for number in set(numbers).intersection(entry.rolls).difference(rows):
             text = _roll(ctx, entry, number, revealed=number in revealed)
             taken_back = Row(ctx.t("history.undone", roll=text), style="muted")
             rows[number] = taken_back if number in undone else Row(text)

@@ -53,6 +53,8 @@ def _buttons_kept_secret(ctx: AnyContext) -> Iterator[None]:
             if reading and reading.command in ("roll", "secret"):
                 choice.line = ctx.t.command("secret", reading.text.strip())
                 ask.choices.append(choice)
+        if not ask.choices:
+            raise Refusal("secret.needs_dice") from ask
         raise
 
 

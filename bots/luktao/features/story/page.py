@@ -15,6 +15,7 @@ from luktao.table.records import ECHO, Entry, Line
 from luktao.text.catalog import Language
 
 _HUES = 8
+_CLOCKWORK = ("deadline.passed", "away.missed_twice")
 
 
 @dataclass(slots=True)
@@ -100,9 +101,17 @@ def _passage(entry: Entry, t: Language) -> Passage | None:
         values = entry.lines[0].values
         name, player, words = (str(values.get(key, "")) for key in ("name", "player", "words"))
         kind: Literal["post", "narration"] = "narration" if values.get("gm") else "post"
-        return Passage(kind, [("words", words)], name, "" if player == name else player)
-    lines = [(_style(line), text) for line in entry.lines if (text := journal.word(t, line))]
-    is_roll = any("number" in line.values for line in entry.lines)
+        # Thai's repetition mark follows a space, but must not start a line.
+        return Passage(
+            kind,
+            [("words", words.replace(" ๆ", "\u00a0ๆ"))],
+            name,
+            "" if player == name else player,
+        )
+    told = (line for line in entry.lines if line.message not in _CLOCKWORK)
+    lines = [(_style(line), text) for line in told if (text := journal.word(t, line))]
+    # A blow struck without dice matters as much as one that was rolled.
+    is_roll = len(lines) > 2 or any(style == "head" for style, _ in lines)
     return Passage("roll" if is_roll else "event", lines) if lines else None
 
 

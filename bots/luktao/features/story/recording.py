@@ -132,15 +132,14 @@ def _edit(ctx: AnyContext) -> None:
     assert isinstance(event, Edited)
     if ctx.remote or not (last := erasing.tail_holding(ctx, STORY, event)):
         return
-    post = read_post(ctx.rulebook, event.text)
-    words = "\n".join(post.prose).strip() or event.text.strip()
+    words = "\n".join(read_post(ctx.rulebook, event.text).prose).strip() or event.text.strip()
     before = ctx.table.story_bytes
 
     def edited(entry: Entry) -> Entry:
-        for line in entry.lines:
-            if line.message == journal.POST and erasing.is_from(ctx, event, entry):
-                if before < limits.STORY_BYTES or len(words) <= len(str(line.values["words"])):
-                    line.values["words"] = words
+        posts = (line.values for line in entry.lines if line.message == journal.POST)
+        for post in posts if erasing.is_from(ctx, event, entry) else ():
+            if before < limits.STORY_BYTES or len(words) <= len(str(post["words"])):
+                post["words"] = words
         return entry
 
     erasing.rewrite(ctx, STORY, Entry, edited, holding=[event.message_id], last=last)

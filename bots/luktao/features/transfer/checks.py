@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 from zoneinfo import available_timezones
 
-from msgspec import DecodeError, Raw, Struct, ValidationError, json, to_builtins
+from msgspec import DecodeError, Raw, Struct, json, to_builtins
 
 from luktao.engine import cards, fights, waiting
 from luktao.engine.context import AnyContext
@@ -27,16 +28,21 @@ _LARGEST_NUMBER = 10**9
 _LAST_SECOND = 2**35
 _MINUTES_A_DAY = 24 * 60
 _MOST_SCENES = limits.CHARACTERS
+_MOST_FIGHTERS = 3 * limits.CHARACTERS
+"""In all fights together, the fallen and the parked included."""
 _MOST_TITLES = 10 * _MOST_SCENES
 _LONGEST_LIST = 2 * limits.CHARACTERS
 _MOST_SHEET_BYTES = 20 * limits.SHEET
 _STORY_OVERRUN = 100_000
 """The message that fills a story is still recorded."""
+_MOST_LINES = 50 * limits.CHARACTERS
 _MOVES_REHEARSED = 12
+
+_zones = cache(available_timezones)
 
 
 class _Header(Struct):
-    luktao: int = 0
+    luktao: int
 
 
 def read(ctx: AnyContext, content: bytes) -> tuple[Campaign, AnyGame]:
@@ -57,20 +63,14 @@ def read(ctx: AnyContext, content: bytes) -> tuple[Campaign, AnyGame]:
 
 
 def _decode(content: bytes) -> Campaign:
-    try:
+    if b'"luktao"' not in content:
+        raise Refusal("import.not_ours")
+    with _damage_in("$"):
         text = content.decode("utf-8-sig")
         version = json.decode(text, type=_Header).luktao
-    except (UnicodeDecodeError, ValidationError, RecursionError):
-        version = 0
-    except DecodeError as error:
-        if not text.lstrip().startswith("{"):
-            raise Refusal("import.not_ours") from error
-        raise Refusal("import.damaged", cause=one_line(str(error), 120)) from error
-    if version < 1:
-        raise Refusal("import.not_ours")
-    if version > FORMAT:
-        raise Refusal("import.newer", theirs=one_line(str(version), 20), ours=FORMAT)
-    with _damage_in("$"):
+        if version > FORMAT:
+            raise Refusal("import.newer", theirs=one_line(str(version), 20), ours=FORMAT)
+        _require(version > 0, "$.luktao")
         return json.decode(text, type=Campaign)
 
 
@@ -78,7 +78,7 @@ def _decode(content: bytes) -> Campaign:
 def _damage_in(where: str) -> Iterator[None]:
     try:
         yield
-    except (DecodeError, RecursionError) as error:
+    except (DecodeError, UnicodeDecodeError, RecursionError) as error:
         cause = str(error).replace("`$.", f"`{where}.")
         raise Refusal("import.damaged", cause=one_line(cause, 160)) from error
 
@@ -101,10 +101,10 @@ def _check_table(campaign: Campaign, system: AnySystem) -> None:
     )
     for minute in (settings.quiet_from, settings.quiet_until):
         _require(0 <= minute < _MINUTES_A_DAY, "$.settings.quiet_from/until")
-    _require(settings.zone in available_timezones(), "$.settings.zone")
+    _require(settings.zone in _zones(), "$.settings.zone")
     most = {each.word: each.most for each in system.budgets}
     for word, amount in settings.budgets.items():
-        _require(1 <= amount <= most.get(word, 0), f"$.settings.budgets.{word}")
+        _require(1 <= amount <= most.get(word, _LARGEST_NUMBER), f"$.settings.budgets.{word}")
     _at_most(len(campaign.scene_titles), _MOST_TITLES, "$.scene_titles")
     for title in campaign.scene_titles.values():
         _require(title == one_line(title, limits.NAME), "$.scene_titles")
@@ -124,6 +124,8 @@ def _check_logs(campaign: Campaign) -> None:
 def _bad_field(entry: Entry, rolls: int, *, may_be_secret: bool) -> str:
     if not 0 <= entry.at < _LAST_SECOND:
         return "at"
+    if len(entry.lines) > _MOST_LINES:
+        return "lines"
     if not all(1 <= number <= rolls for number in entry.rolls + entry.undone):
         return "rolls"
     for sides, faces in entry.dice.items():
@@ -178,17 +180,21 @@ def _check_fights(game: AnyGame) -> None:
     seen = {who for who, each in game.characters.items() if not each.hidden}
     hidden = game.characters.keys() - seen
     standing: Counter[int] = Counter()
+    places = 0
     for group, scenes in (("scenes", game.scenes), ("parked", game.parked)):
         for key, scene in scenes.items():
             if (fight := scene.fight) is None:
                 continue
             where, fighters = f"$.game.{group}.{key}.fight", fight.fighters.keys()
+            places += len(fighters)
+            _at_most(places, _MOST_FIGHTERS, f"{where}.fighters")
             # Characters may be removed while their scene is parked.
             known = fighters <= seen if group == "scenes" else not fighters & hidden
             _require(known, f"{where}.fighters", "import.dangling")
             members = [who for team in fight.teams for who in team.members]
             _require(set(members) <= set(fight.standing()), f"{where}.teams", "import.dangling")
-            _require(all(team.members for team in fight.teams), f"{where}.teams")
+            sides = ({fight.fighters[who].side for who in team.members} for team in fight.teams)
+            _require(all(len(each) == 1 for each in sides), f"{where}.teams")
             _require(len(members) == len(set(members)), f"{where}.teams")
             _require(1 <= fight.attended <= fight.round, f"{where}.round")
             standing.update(fight.standing() if group == "scenes" else ())

@@ -1,0 +1,11 @@
+import random
+
+import pytest
+
+from luktao.terminal import stage
+
+
+@pytest.fixture(autouse=True)
+def seeded_dice(monkeypatch):
+    chance = random.Random(6)
+    monkeypatch.setattr(stage, "secure_dice", lambda sides, _: chance.randint(1, sides))
