@@ -4,7 +4,7 @@ from luktao.chat.events import Message, Person, Place
 from luktao.chat.replies import Reply
 from luktao.engine import cast, fights, taps, waiting
 from luktao.engine.context import AnyContext, Page
-from luktao.engine.system import TURN, Wait
+from luktao.engine.system import REQUEST, TURN, Wait
 from luktao.table.records import Choice
 from luktao.text.fold import listed
 
@@ -32,7 +32,7 @@ def replies(ctx: AnyContext) -> list[Reply]:
 def _merge(page: Page, later: Page) -> None:
     page.lines += later.lines
     page.cards += later.cards
-    if later.choices:
+    if later.choices or later.shows_waits:
         page.choices, page.one_answer = later.choices, later.one_answer
     page.calls += later.calls
     page.attachment = later.attachment or page.attachment
@@ -76,11 +76,11 @@ def _add_waits(ctx: AnyContext, page: Page) -> None:
 
 def _likely_moves(ctx: AnyContext, waits: list[Wait]) -> list[Choice]:
     """Whatever holds up an exchange comes before turns, and each person gets one wait."""
-    pressing = [wait for wait in waits if wait.kind != TURN] or waits
+    pressing = [wait for wait in waits if wait.kind not in (TURN, REQUEST)] or waits
     firsts = {tuple(waiting.users(ctx, wait)): wait for wait in reversed(pressing)}
     shown = [wait for wait in pressing if wait in firsts.values()][:_MOVES_SHOWN]
     each = min(_MOVES_FOR_ONE_WAIT, _MOVES_SHOWN // len(shown))
-    if len(shown) > 1 and shown[0].kind == TURN:
+    if len(shown) > 1 and shown[-1].kind == TURN:
         each = 1
     choices, more = [], len(shown) < len(waits)
     for wait in shown:

@@ -52,17 +52,10 @@ def fire(ctx: AnyContext) -> None:
     now = ctx.world.now
     if ctx.table.bot_removed or after_quiet_hours(now, ctx.table.settings) > now:
         return
-    late: list[str] = []
     for scene_id in dict.fromkeys(prompt.scene for prompt in ctx.table.prompts.values()):
         with ctx.visiting(scene_id):
-            late += _play_overdue(ctx)
+            _play_overdue(ctx)
             _remind(ctx)
-    for user in dict.fromkeys(late):
-        if member := ctx.table.members.get(user):
-            member.missed += 1
-            if member.missed == MISSES_BEFORE_AWAY:
-                member.away_until = UNTIL_THEY_RETURN
-                ctx.tell("away.missed_twice", name=ctx.person(user))
 
 
 def _timed_waits(ctx: AnyContext) -> list[tuple[Wait, Prompt]]:
@@ -70,15 +63,19 @@ def _timed_waits(ctx: AnyContext) -> list[tuple[Wait, Prompt]]:
     return [(wait, prompts[wait.key]) for wait in waiting.waits(ctx) if wait.key in prompts]
 
 
-def _play_overdue(ctx: AnyContext) -> list[str]:
+def _play_overdue(ctx: AnyContext) -> None:
     now, settings = ctx.world.now, ctx.table.settings
-    timed = _timed_waits(ctx)
-    missed = {wait.key: wait for wait, prompt in timed if falls_due(prompt, settings) <= now}
-    if missed:
-        ctx.tell("deadline.passed", names=listed(wait.name for wait in missed.values()))
-    late = [user for wait in missed.values() for user in waiting.users(ctx, wait)]
+    missed = {w.key: w for w, prompt in _timed_waits(ctx) if falls_due(prompt, settings) <= now}
+    if not missed:
+        return
+    ctx.tell("deadline.passed", names=listed(wait.name for wait in missed.values()))
     waiting.play_defaults(ctx, lambda wait: wait.key in missed)
-    return late
+    late = dict.fromkeys(user for wait in missed.values() for user in waiting.users(ctx, wait))
+    for member in filter(None, map(ctx.table.members.get, late)):
+        member.missed += 1
+        if member.missed == MISSES_BEFORE_AWAY:
+            member.away_until = UNTIL_THEY_RETURN
+            ctx.tell("away.missed_twice", name=ctx.person(member.id))
 
 
 def _remind(ctx: AnyContext) -> None:

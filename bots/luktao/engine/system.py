@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from luktao.engine.context import Context
 
 TURN = "wait.turn"
+REQUEST = "wait.approval"
 
 
 @dataclass

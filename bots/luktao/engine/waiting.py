@@ -5,7 +5,7 @@ from functools import partial
 
 from luktao.engine import cast, dispatch, fights
 from luktao.engine.context import AnyContext
-from luktao.engine.system import Wait
+from luktao.engine.system import REQUEST, Wait
 from luktao.table.game import Request
 from luktao.table.records import Choice
 from luktao.table.table import Prompt
@@ -44,7 +44,7 @@ def _request_wait(ctx: AnyContext, request: Request) -> Wait:
 
     moves = partial(verdict_moves, ctx, character.name)
     key, name = f"request {request.id}", character.name
-    return Wait(key, "wait.approval", name, [character], moves, partial(answer, False), answer)
+    return Wait(key, REQUEST, name, [character], moves, partial(answer, False), answer)
 
 
 def paused(ctx: AnyContext) -> bool:

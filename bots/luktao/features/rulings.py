@@ -46,7 +46,7 @@ def _give_verdict(ctx: AnyContext, *, approved: bool) -> None:
         for each in ([named.value] if named.value else cast.in_scene(ctx))
         if cards.over_budget(ctx, each)
     ]
-    if ctx.tapped:
+    if ctx.tapped and named:
         # A sheet's button must never approve something else that its player has asked for since.
         asked = [each for each in asked if each.wait == ctx.tapped.wait]
     elif named.value:

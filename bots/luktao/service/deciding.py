@@ -20,6 +20,7 @@ from luktao.service.senders import SenderNames
 from luktao.store.protocol import Store
 
 LONGEST_QUICK_TAIL = 200
+MOST_QUICK_BYTES = 200_000
 
 
 class Decider:
@@ -58,7 +59,9 @@ class Decider:
             if isinstance(need, AttachedFile):
                 bulky = True
             elif isinstance(need, LogTail) and isinstance(answer, list):
-                bulky = bulky or need.last == 0 or len(answer) > LONGEST_QUICK_TAIL
+                bulky |= (
+                    len(answer) > LONGEST_QUICK_TAIL or sum(map(len, answer)) > MOST_QUICK_BYTES
+                )
 
     async def _fetch(self, need: object, table: str, event: Event) -> object:
         place, user = event.place, event.sender.id if event.sender else ""

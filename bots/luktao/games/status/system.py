@@ -37,7 +37,7 @@ class Status(System[Sheet, Scene]):
         "growth",
         "skills",
         "activities",
-        "contest",
+        "comparing",
         "fight",
         "team",
         "piloting",
