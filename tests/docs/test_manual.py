@@ -1,0 +1,75 @@
+"""The manual is true: its example exchanges run, its reference is the commands' own, its links lead
+somewhere. `--rewrite` brings the first two up to date."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from luktao.features.help import SECTIONS
+from luktao.rulebook import RULEBOOK
+from luktao.text.catalog import languages
+from tests.support.conversations import Conversation
+
+ROOT = Path(__file__).parents[2]
+PAGES = sorted([*ROOT.glob("*.md"), *(ROOT / "docs").rglob("*.md")])
+CHAT = re.compile(r"(?:<!-- (:dice [\d ]+) -->\n)?```chat\n(.*?)```", re.DOTALL)
+REFERENCE_BEGINS = "<!-- Generated from here on by tests/docs/test_manual.py -->\n"
+WITH_EXAMPLES = [page for page in PAGES if CHAT.search(page.read_text("utf-8"))]
+
+
+def named(page):
+    return page.relative_to(ROOT).as_posix()
+
+
+def hold_to(page, wanted, pytestconfig):
+    if pytestconfig.getoption("rewrite"):
+        page.write_text(wanted, "utf-8")
+    assert page.read_text("utf-8") == wanted
+
+
+@pytest.mark.parametrize("page", WITH_EXAMPLES, ids=named)
+def test_the_examples_of_a_page_are_one_real_conversation(page, table, tmp_path, pytestconfig):
+    conversation = Conversation(table, tmp_path)
+
+    def replayed(block):
+        dice = f"{block[1]}\n" if block[1] else ""
+        return block[0].replace(block[2], conversation.replay(dice + block[2]).removeprefix(dice))
+
+    played = CHAT.sub(replayed, page.read_text("utf-8"))
+
+    assert conversation.faults == []
+    hold_to(page, played, pytestconfig)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=named)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def table_of(commands, t, columns):
+    rows = [columns, "|---|---|---|"]
+    for command in commands:
+        spellings = (each.words["command"][command.id] for each in (t, *languages().values()))
+        words = dict.fromkeys(f"`/{word}`" for each in spellings for word in each)
+        summary = t("help.gm_only" if command.gm else "help.anyone", summary=t(command.help))
+        examples = "<br>".join(f"`{line}`" for line in t(f"{command.help}.examples").splitlines())
+        rows.append(f"| {' '.join(words)} | {summary} | {examples} |")
+    return "\n".join(rows)
+
+
+@pytest.mark.parametrize(
+    ("code", "page"), [("en", "docs/commands.md"), ("th", "docs/th/commands.md")]
+)
+def test_the_reference_is_what_the_commands_declare(code, page, pytestconfig):
+    t, shared = languages()[code], RULEBOOK.shared.commands.values()
+    groups = {t.words["section"][s][0]: [c for c in shared if c.section == s] for s in SECTIONS}
+    for name, system in RULEBOOK.systems.items():
+        groups[t(f"{name}.title")] = [c for c in system.feature.commands.values() if c.section]
+    head, _, old = (ROOT / page).read_text("utf-8").partition(REFERENCE_BEGINS)
+    columns = next(line for line in old.splitlines() if line.startswith("|"))
+    tables = "".join(
+        f"\n## {title}\n\n{table_of(each, t, columns)}\n" for title, each in groups.items()
+    )
+    hold_to(ROOT / page, head + REFERENCE_BEGINS + tables, pytestconfig)
