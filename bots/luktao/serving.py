@@ -15,8 +15,9 @@ from luktao.chat.transport import TokenRefused
 from luktao.service.service import Engine, Service
 from luktao.settings import LINE_TOKEN_REFUSED, TELEGRAM_TOKEN_REFUSED, Settings, SetupError
 from luktao.store import open_store
-from luktao.web.app import Webhook, build_app
+from luktao.web.app import build_app
 from luktao.web.server import listen, serve_until_signalled
+from luktao.web.webhooks import Webhook
 
 log = logging.getLogger(__name__)
 
@@ -53,6 +54,7 @@ async def serve(settings: Settings, engine: Engine, menus: Menus) -> None:
         log.info("Serving %s on port %d, with %s", names, settings.port, store.description)
         # What is loaded by now stays for good, so the collector need never look at it again.
         gc.freeze()
+        gc.set_threshold(20_000)
         gc.enable()
         await serve_until_signalled(build_app(service, webhooks), listener)
     log.info("Stopped")

@@ -1,6 +1,7 @@
 """Rolling any dice, picking from a list, and saving either under a name."""
 
 import re
+from functools import cache
 
 from luktao.chat.replies import Card, Row
 from luktao.engine import cast
@@ -124,10 +125,14 @@ def _spot_rolls(line: str) -> list[Reading]:
     line = line.strip()
     if _dice_only(line):
         return [Reading("roll", line, needs_whole_post=True)]
-    for word in reversed(languages()[DEFAULT_LANGUAGE].words["command"]["roll"]):
-        if line.startswith(word) and (rest := line.removeprefix(word).strip()):
-            return [] if rest.isdigit() else [Reading("roll", rest, Fit.WHOLE)]
-    return []
+    bare = _bare_roll().match(line)
+    return [Reading("roll", bare[1], Fit.WHOLE)] if bare and not bare[1].isdigit() else []
+
+
+@cache
+def _bare_roll() -> re.Pattern[str]:
+    words = sorted(languages()[DEFAULT_LANGUAGE].words["command"]["roll"], key=len, reverse=True)
+    return re.compile(rf"(?:{'|'.join(words)})\s*(.+)")
 
 
 def _inline(text: str) -> Reading | None:

@@ -77,12 +77,13 @@ class LineWebhook:
     proof_header = "x-line-signature"
 
     def __init__(self, channel_secret: str, handle: Handle) -> None:
-        self._secret = channel_secret.encode()
+        self._signer = hmac.new(channel_secret.encode(), digestmod="sha256")
         self._handle = handle
 
     def is_authentic(self, body: bytes, proof: str) -> bool:
-        signature = base64.b64encode(hmac.digest(self._secret, body, "sha256"))
-        return hmac.compare_digest(signature, proof.encode())
+        signer = self._signer.copy()
+        signer.update(body)
+        return hmac.compare_digest(base64.b64encode(signer.digest()), proof.encode())
 
     async def receive(self, body: bytes) -> bytes:
         # Not msgspec's parser, which would refuse the whole batch for half an emoji in one text.

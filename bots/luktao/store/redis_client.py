@@ -8,60 +8,72 @@ import asyncio
 from collections import deque
 from typing import Any
 
-from hiredis import pack_command
+from hiredis import Reader, pack_command
 from redis.asyncio import ConnectionPool
 from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import NoScriptError, RedisError, ResponseError
 
 from luktao.chat.platform import StoreDown
 
-TIMEOUT_SECONDS = 5
+TIMEOUT_SECONDS = 3
+"""A silent Redis is given up on after this long, or at most twice it."""
 
 Argument = bytes | str | float
 
 
-class _Pipeline:
-    """Lasts as long as its connection. Redis answers in the order in which it was asked."""
+class _Pipeline(asyncio.Protocol):
+    """Takes over a connection that redis-py has opened. Redis answers in the order it was asked."""
 
     def __init__(self, connection: AbstractConnection) -> None:
-        self._connection = connection
-        self._unanswered: deque[asyncio.Future[Any]] = deque()
+        self.connection = connection
+        self.is_open = True
         self._loop = asyncio.get_running_loop()
-        self._open = True
-        self.reader = asyncio.create_task(self._read_answers())
+        self._reader = Reader(replyError=_refusal)
+        self._unsent: list[bytes] = []
+        self._unanswered: deque[asyncio.Future[Any]] = deque()
+        self._transport: asyncio.Transport = connection._writer.transport  # type: ignore[union-attr,assignment]
+        self._transport.set_protocol(self)
+        self._watch(None)
 
-    @property
-    def is_open(self) -> bool:
-        return self._open and self._connection.is_connected
-
-    async def call(self, command: tuple[Argument, ...]) -> Any:
-        packed = pack_command(command)  # type: ignore[arg-type]
+    def call(self, command: tuple[Argument, ...]) -> asyncio.Future[Any]:
+        # All that is asked in one turn of the loop goes out in one write.
+        if not self._unsent:
+            self._loop.call_soon(self._flush)
+        self._unsent.append(pack_command(command))  # type: ignore[arg-type]
         answer = self._loop.create_future()
         self._unanswered.append(answer)
-        watchdog = self._loop.call_later(TIMEOUT_SECONDS, self.reader.cancel)
-        try:
-            await self._connection.send_packed_command(packed, check_health=False)
-            return await answer
-        finally:
-            watchdog.cancel()
-            answer.cancel()
+        return answer
 
-    async def _read_answers(self) -> None:
-        failure: Exception = TimeoutError(f"no answer in {TIMEOUT_SECONDS} seconds")
-        try:
-            while True:
-                try:
-                    result = await self._connection.read_response(disconnect_on_error=False)
-                except ResponseError as refusal:
-                    result = refusal
-                _settle(self._unanswered.popleft(), result)
-        except (RedisError, OSError) as error:
-            failure = error
-        finally:
-            self._open = False
-            while self._unanswered:
-                _settle(self._unanswered.popleft(), failure)
-            await self._connection.disconnect(nowait=True)
+    def _flush(self) -> None:
+        if self.is_open:
+            self._transport.writelines(self._unsent)
+        self._unsent = []
+
+    def data_received(self, data: bytes) -> None:
+        self._reader.feed(data)
+        while (result := self._reader.gets()) is not False:
+            _settle(self._unanswered.popleft(), result)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self.close(exc or ConnectionError("Connection closed by server"))
+
+    def _watch(self, oldest_before: asyncio.Future[Any] | None) -> None:
+        oldest = self._unanswered[0] if self._unanswered else None
+        if oldest and oldest is oldest_before:
+            self.close(TimeoutError(f"no answer in {TIMEOUT_SECONDS} seconds"))
+        else:
+            self._watchdog = self._loop.call_later(TIMEOUT_SECONDS, self._watch, oldest)
+
+    def close(self, failure: Exception) -> None:
+        self.is_open = False
+        self._watchdog.cancel()
+        self._transport.abort()
+        while self._unanswered:
+            _settle(self._unanswered.popleft(), failure)
+
+
+def _refusal(message: str) -> Exception:
+    return NoScriptError(message) if message.startswith("NOSCRIPT") else ResponseError(message)
 
 
 def _settle(answer: asyncio.Future[Any], result: object) -> None:
@@ -97,12 +109,13 @@ class RedisClient:
 
     async def close(self) -> None:
         if self._pipeline:
-            self._pipeline.reader.cancel()
-            await asyncio.wait([self._pipeline.reader])
+            self._pipeline.close(ConnectionError("closed"))
+            await self._pipeline.connection.disconnect(nowait=True)
 
     async def _connect(self) -> _Pipeline:
-        async with asyncio.timeout(TIMEOUT_SECONDS), self._connecting:
+        async with asyncio.timeout(2 * TIMEOUT_SECONDS), self._connecting:
             if not (self._pipeline and self._pipeline.is_open):
+                await self.close()
                 connection = self._connections.make_connection()  # type: ignore[no-untyped-call]
                 await connection.connect()
                 self._pipeline = _Pipeline(connection)

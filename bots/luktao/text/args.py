@@ -103,8 +103,13 @@ class _Reader:
         self.already_read = already_read.split()
         self.chunks = chunks
         self.folded = Folded(chunks)
-        self.names = [term for term in terms if isinstance(term, Names)]
-        self.options = [term for term in terms if not isinstance(term, Names)]
+        self.names: list[Names[Any]] = []
+        self.options: list[Term[Any]] = []
+        for term in terms:
+            if not isinstance(term, Names):
+                self.options.append(term)
+            elif term.named:
+                self.names.append(term)
         self.dead_ends: set[tuple[int, bool]] = set()
 
     def chunk(self, at: int) -> list[_Found]:
@@ -125,8 +130,10 @@ class _Reader:
         return []
 
     def _steps(self, path: list[_Found], at: int, *, guess: bool) -> Iterator[_Found]:
+        taken = [step.term for step in path]
+
         def has_room(term: Term[Any]) -> bool:
-            return len(term.values) + sum(step.term is term for step in path) < term.most
+            return len(term.values) + taken.count(term) < term.most
 
         names = list(filter(has_room, self.names))
         for terms in (names, filter(has_room, self.options)):

@@ -141,25 +141,15 @@ class Names(Term[T]):
         self.exact = exact
         self.optional = optional or exact
         self._listed = named
-
-    @cached_property
-    def _by_initial(self) -> dict[str, list[tuple[str, T]]]:
-        index: dict[str, list[tuple[str, T]]] = {}
-        for name, value in self.named.items():
-            key = name_key(name)
-            index.setdefault(key[:1], []).append((key, value))
-        return index
+        self._keyed = [(key, each) for name, each in self.named.items() if (key := name_key(name))]
 
     @cached_property
     def _by_key(self) -> dict[str, str]:
         return {key: name for name in self._listed if (key := name_key(name))}
 
     def matches(self, folded: Folded, at: int) -> Iterable[tuple[int, T]]:
-        return [
-            (at + len(key), value)
-            for key, value in self._by_initial.get(folded.text[at], ())
-            if folded.text.startswith(key, at)
-        ]
+        text = folded.text
+        return [(at + len(key), value) for key, value in self._keyed if text.startswith(key, at)]
 
     def parts(self, folded: Folded, at: int) -> list[tuple[int, list[str]]]:
         """Each piece of text here that is part of some names, with those names. Longest first."""

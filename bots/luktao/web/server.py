@@ -4,7 +4,7 @@ import signal
 import socket
 
 import uvicorn
-from starlette.applications import Starlette
+from starlette.types import ASGIApp
 
 DRAIN_SECONDS = 8
 """With the outbox's own drain, this is within the 30 seconds that hosts allow."""
@@ -20,7 +20,7 @@ def listen(host: str, port: int) -> socket.socket:
     return socket.create_server((host, port), family=family)
 
 
-async def serve_until_signalled(app: Starlette, listener: socket.socket) -> None:
+async def serve_until_signalled(app: ASGIApp, listener: socket.socket) -> None:
     config = uvicorn.Config(
         app,
         http="httptools",
