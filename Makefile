@@ -28,6 +28,7 @@ lint: $(VENV)/.dev
 bench: $(VENV)/.dev redis-server
 	@$(INSTALL) -r benchmarks/requirements.txt
 	$(BIN)/python -m benchmarks $(ARGS)
+	$(if $(ARGS),,$(BIN)/python -m benchmarks.commands)
 
 # Written last and naming this checkout, so an environment that is half built, has been moved or
 # has lost its Python is built afresh.

@@ -18,7 +18,7 @@ MEASURES = ("start", "cpu", "throughput", "memory")
 @click.command()
 @click.argument("only", nargs=-1, type=click.Choice(MEASURES))
 @click.option("--tables", default=5000, show_default=True, help="On each platform.")
-@click.option("--commands", default=1000, show_default=True, help="In each sample of CPU.")
+@click.option("--commands", default=2000, show_default=True, help="In each sample of CPU.")
 @click.option("--seconds", default=3.0, show_default=True, help="For each rate.")
 @click.option("--soak", default=60.0, show_default=True, help="Seconds.")
 def main(only, **sizes):

@@ -14,7 +14,7 @@ from tests.fakes.server import LUKTAO, environment
 SHEET = "/สร้าง สมชาย\nนักสืบ(4), นักพูด(3), พ่อครัว(2), นักวิ่ง(1)"
 ROLL = "/ทอย นักสืบ"
 CHATTER = "สมชายค่อย ๆ เปิดประตูแล้วมองเข้าไปในห้อง มีใครอยู่ไหมครับ"
-ROUNDS = 3
+ROUNDS = 5
 
 
 @dataclass

@@ -19,6 +19,7 @@ from luktao.service.names import qualified
 from luktao.service.senders import SenderNames
 from luktao.store.protocol import Store
 
+LARGEST_QUICK_TABLE = 12_000
 LONGEST_QUICK_TAIL = 200
 MOST_QUICK_BYTES = 200_000
 
@@ -45,7 +46,8 @@ class Decider:
         fetched: dict[object, object],
     ) -> Outcome | None:
         world = World(table, now, self._dice, fetched, self._live)
-        bulky = False
+        # Work that grows with a crowd, a log or a file is kept off the event loop.
+        bulky = len(state or b"") > LARGEST_QUICK_TABLE
         while True:
             try:
                 if bulky:
