@@ -54,7 +54,7 @@ async def serve(settings: Settings, engine: Engine, menus: Menus) -> None:
         log.info("Serving %s on port %d, with %s", names, settings.port, store.description)
         # What is loaded by now stays for good, so the collector need never look at it again.
         gc.freeze()
-        gc.set_threshold(20_000)
+        gc.set_threshold(5_000)
         gc.enable()
         await serve_until_signalled(build_app(service, webhooks), listener)
     log.info("Stopped")

@@ -36,8 +36,8 @@ class _Pipeline(asyncio.Protocol):
         self._watch(None)
 
     def call(self, command: tuple[Argument, ...]) -> asyncio.Future[Any]:
-        # All that is asked in one turn of the loop goes out in one write.
-        if not self._unsent:
+        # What is asked while Redis is busy with earlier calls waits, and goes out in one write.
+        if not self._unanswered:
             self._loop.call_soon(self._flush)
         self._unsent.append(pack_command(command))  # type: ignore[arg-type]
         answer = self._loop.create_future()
@@ -53,6 +53,8 @@ class _Pipeline(asyncio.Protocol):
         self._reader.feed(data)
         while (result := self._reader.gets()) is not False:
             _settle(self._unanswered.popleft(), result)
+        if self._unsent and len(self._unsent) == len(self._unanswered):
+            self._flush()
 
     def connection_lost(self, exc: Exception | None) -> None:
         self.close(exc or ConnectionError("Connection closed by server"))

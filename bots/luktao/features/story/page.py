@@ -3,16 +3,18 @@
 from dataclasses import dataclass, field
 from datetime import date, datetime, time
 from functools import cache, lru_cache
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 from zlib import crc32
 from zoneinfo import ZoneInfo
 
 from babel.dates import format_date, format_time
-from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from luktao.engine import journal
 from luktao.table.records import ECHO, Entry, Line
 from luktao.text.catalog import Language
+
+if TYPE_CHECKING:
+    from jinja2 import Template
 
 _HUES = 8
 _CLOCKWORK = ("deadline.passed", "away.missed_twice")
@@ -58,7 +60,10 @@ def render(entries: list[Entry], title: str, zone: str, t: Language) -> str:
 
 
 @cache
-def _template() -> Template:
+def _template() -> "Template":
+    # Imported on first use: it is a fifth of the time that the engine takes to load.
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
     environment = Environment(
         loader=PackageLoader("luktao.features.story", ""),
         autoescape=True,
