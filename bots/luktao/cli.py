@@ -6,7 +6,6 @@ import sys
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import ExitStack, asynccontextmanager, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -15,13 +14,6 @@ from luktao.settings import SetupError, load_settings
 from luktao.store import Store, StoreUnusable, open_store
 from luktao.store import backup as backups
 
-if TYPE_CHECKING:
-    from luktao.service.service import Engine
-
-HOW_TO_CONNECT = (
-    "Playing in the terminal. To play in a chat, put TELEGRAM_BOT_TOKEN, or LINE_CHANNEL_SECRET"
-    " and LINE_CHANNEL_ACCESS_TOKEN, in .env."
-)
 FINDING_COLOURS = {"ok": "green", "warning": "yellow", "failed": "red"}
 
 
@@ -39,8 +31,7 @@ def main(context: click.Context) -> None:
         if load_settings().has_platform:
             context.invoke(serve)
         else:
-            click.echo(HOW_TO_CONNECT, err=True)
-            context.invoke(play)
+            context.invoke(play, hint=True)
 
 
 @main.command()
@@ -55,21 +46,22 @@ def serve(require_redis: bool) -> None:
     settings.check_for_serving()
     # Imports make many objects and no garbage. The collector comes back on once they are done.
     gc.disable()
-    from luktao import logs, rulebook, serving
+    from luktao import logs, serving
 
     logs.configure_logs(settings.secrets)
     with asyncio.Runner(loop_factory=_fastest_loop) as runner:
-        runner.run(serving.serve(settings, _engine(), rulebook.menu()))
+        runner.run(serving.serve(settings))
 
 
 @main.command()
 @click.option("--fresh", is_flag=True, help="Use a throw-away table.")
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each input.")
-def play(fresh: bool, as_json: bool) -> None:
+def play(fresh: bool, as_json: bool, hint: bool = False) -> None:
     """Play at a table in the terminal, from the keyboard or a pipe."""
+    from luktao.rulebook import ENGINE
     from luktao.terminal.play import run
 
-    sys.exit(run(load_settings().data_dir, fresh, as_json, _engine()))
+    sys.exit(run(load_settings().data_dir, fresh, as_json, ENGINE, hint=hint))
 
 
 @main.command()
@@ -134,13 +126,6 @@ def restore(file: Path, overwrite: bool) -> None:
             f"Tables left as they are, because the store's game differs and may be newer: {kept}."
             " Add --overwrite to replace them."
         )
-
-
-def _engine() -> "Engine":
-    from luktao import rulebook
-    from luktao.service.service import Engine
-
-    return Engine(rulebook.decide, rulebook.apology, rulebook.overflow_notice)
 
 
 def _fastest_loop() -> asyncio.AbstractEventLoop:

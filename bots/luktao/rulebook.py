@@ -29,6 +29,7 @@ from luktao.features import (
     turns,
 )
 from luktao.games import systems
+from luktao.service.engine import Engine
 from luktao.table.codec import Unreadable, decode_table
 from luktao.text.catalog import DEFAULT_LANGUAGE, Language, languages
 
@@ -57,6 +58,9 @@ def apology(state: bytes | None, event: Event) -> Reply | None:
 
 def overflow_notice(reply: Reply) -> Reply:
     return Reply(reply.place, _language(reply.language)("error.overflow"), language=reply.language)
+
+
+ENGINE = Engine(decide, apology, overflow_notice)
 
 
 def _language(code: str) -> Language:

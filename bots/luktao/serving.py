@@ -12,7 +12,8 @@ from contextlib import AsyncExitStack
 
 from luktao.chat.platform import Platform, Rejected, SendFailed
 from luktao.chat.transport import TokenRefused
-from luktao.service.service import Engine, Service
+from luktao.rulebook import ENGINE, menu
+from luktao.service.service import Service
 from luktao.settings import LINE_TOKEN_REFUSED, TELEGRAM_TOKEN_REFUSED, Settings, SetupError
 from luktao.store import open_store
 from luktao.web.app import build_app
@@ -21,13 +22,12 @@ from luktao.web.webhooks import Webhook
 
 log = logging.getLogger(__name__)
 
-Menus = dict[str, list[tuple[str, str]]]
 Chore = Callable[[], Coroutine[None, None, None]]
 Connect = Callable[[Service, list[Webhook], list[Chore]], None]
 """Adds the ways in which a platform's events reach the service."""
 
 
-async def serve(settings: Settings, engine: Engine, menus: Menus) -> None:
+async def serve(settings: Settings) -> None:
     async with AsyncExitStack() as stack:
         listener = stack.enter_context(_listen(settings))
         store = await open_store(settings.redis_url, settings.data_dir)
@@ -36,9 +36,9 @@ async def serve(settings: Settings, engine: Engine, menus: Menus) -> None:
         if settings.line_channel_secret:
             edges.append(await _open_line(settings, stack))
         if settings.telegram_bot_token:
-            edges.append(await _open_telegram(settings, menus, stack))
+            edges.append(await _open_telegram(settings, stack))
 
-        service = Service(store, [platform for platform, _ in edges], engine, settings.public_url)
+        service = Service(store, [platform for platform, _ in edges], ENGINE, settings.public_url)
         webhooks: list[Webhook] = []
         chores: list[Chore] = []
         for _, connect in edges:
@@ -95,9 +95,7 @@ async def _open_line(settings: Settings, stack: AsyncExitStack) -> tuple[Platfor
     return Line(api), connect
 
 
-async def _open_telegram(
-    settings: Settings, menus: Menus, stack: AsyncExitStack
-) -> tuple[Platform, Connect]:
+async def _open_telegram(settings: Settings, stack: AsyncExitStack) -> tuple[Platform, Connect]:
     from luktao.telegram import setup
     from luktao.telegram.api import TelegramApi
     from luktao.telegram.inbox import Inbox, TelegramWebhook, webhook_secret
@@ -123,7 +121,7 @@ async def _open_telegram(
 
     def connect(service: Service, webhooks: list[Webhook], chores: list[Chore]) -> None:
         inbox = Inbox(telegram, me, service.handle)
-        chores.append(lambda: setup.set_menus(api, menus))
+        chores.append(lambda: setup.set_menus(api, menu()))
         if settings.public_url:
             webhooks.append(TelegramWebhook(token, inbox))
         else:

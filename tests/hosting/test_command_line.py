@@ -55,6 +55,14 @@ async def test_with_no_platform_it_plays_and_says_how_to_connect(tmp_path):
     assert "TELEGRAM_BOT_TOKEN" in hint
 
 
+async def test_the_terminals_guide_and_faults_follow_the_tables_language(tmp_path):
+    result = await run_luktao(tmp_path, "play", stdin=":help\n:dance\n/lang en\n:help\n:dance\n")
+    assert result.stdout.index("เลิกเล่น") < result.stdout.index("stop playing")
+    thai, english = result.stderr.splitlines()
+    assert thai.startswith("บรรทัด 2: ไม่มี :dance")
+    assert english.startswith("line 5: there is no :dance")
+
+
 async def test_the_doctor_passes_a_sound_host_and_mends_a_poor_one(tmp_path, empty_redis_url):
     async with FakeLine() as line, FakeTelegram() as telegram:
         telegram.webhook = {"url": "https://bot.example/telegram"}

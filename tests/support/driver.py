@@ -9,8 +9,10 @@
 
 from datetime import datetime
 
+from msgspec.structs import replace
+
 from luktao.engine.needs import Missing
-from luktao.service.service import Engine
+from luktao.rulebook import ENGINE
 from luktao.store.sqlite import SqliteStore
 from luktao.terminal.stage import BadLine, Clock
 from luktao.terminal.table import TerminalTable, private_chat
@@ -19,17 +21,10 @@ START = datetime.fromisoformat("2026-01-05T12:00+07:00").timestamp()
 """A Monday, at noon in Bangkok."""
 
 
-def real_engine():
-    from luktao import rulebook
-
-    return Engine(rulebook.decide, rulebook.apology, rulebook.overflow_notice)
-
-
 class Driver(TerminalTable):
     """An error in the engine is raised in the test, where a live chat would get an apology."""
 
-    def __init__(self, engine=None, store=None):
-        engine = engine or real_engine()
+    def __init__(self, engine=ENGINE, store=None):
         self._crashes = []
 
         def decide(state, event, world):
@@ -41,7 +36,7 @@ class Driver(TerminalTable):
                 self._crashes.append(error)
                 raise
 
-        watched = Engine(decide, engine.apology, engine.overflow_notice)
+        watched = replace(engine, decide=decide)
         super().__init__(store or SqliteStore(None), watched, Clock(stopped_at=START))
 
     def say_in_private(self, name, text, **options):

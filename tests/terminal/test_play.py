@@ -68,7 +68,7 @@ def test_a_bad_line_is_told_and_the_rest_is_played(start):
     play = start("--fresh", "--json")
     output, errors = play.communicate("/say\n:wait soon\n:dice six\n/say\n")
     assert texts(output) == [["#1"], [], ["#2"]]
-    assert [line[:7] for line in errors.splitlines()] == ["line 2:", "line 3:"]
+    assert [line.split(":")[0] for line in errors.splitlines()] == ["บรรทัด 2", "บรรทัด 3"]
     assert play.returncode == 1
 
 
@@ -85,13 +85,28 @@ def test_a_fresh_table_starts_at_noon_in_bangkok_and_keeps_nothing(start, tmp_pa
     assert list(tmp_path.iterdir()) == []
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
-def test_at_a_keyboard_a_backslash_continues_the_line(start):
+@pytest.fixture
+def type_in(start):
+    if sys.platform == "win32":
+        pytest.skip("needs a pseudo-terminal")
     keyboard, terminal = os.openpty()
-    play = start("--fresh", stdin=terminal)
-    os.write(keyboard, b"ann> /say one\\\ntwo\n:private\n:quit\n")
-    output, _ = play.communicate()
+
+    def type_in(keys, *options):
+        play = start("--fresh", *options, stdin=terminal)
+        os.write(keyboard, keys.encode())
+        return play.communicate()[0]
+
+    yield type_in
     os.close(keyboard)
     os.close(terminal)
+
+
+def test_at_a_keyboard_json_comes_with_no_greeting_or_prompt(type_in):
+    assert texts(type_in("/say one\\\ntwo\n\x04", "--json")) == [["#1 one\ntwo"]]
+
+
+def test_at_a_keyboard_it_greets_in_thai_and_a_backslash_continues_the_line(type_in):
+    output = type_in("ann> /say one\\\ntwo\n:private\n:quit\n")
+    assert "/ทอย 2d6" in output.splitlines()[0]
     assert "#1 one\ntwo\n" in output
     assert output.endswith("(private) ann> ")

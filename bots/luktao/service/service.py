@@ -20,8 +20,6 @@ from luktao.service.referee import Referee
 from luktao.service.senders import SenderNames
 from luktao.store.protocol import Store
 
-__all__ = ["Engine", "Service", "secure_dice"]
-
 SWEEP_SECONDS = 0.5
 TIMER_SECONDS = 1
 RENEW_SECONDS = 1

@@ -12,16 +12,18 @@ PAUSE_SECONDS = 0.15
 """A pipe that goes quiet this long has ended its message, and may be waiting for the answer."""
 
 
-def from_keyboard(prompt: Callable[[], str]) -> Iterator[tuple[int, str]]:
+def from_keyboard(prompt: Callable[[], str] | None) -> Iterator[tuple[int, str]]:
+    """With no `prompt`, it prints nothing."""
     with suppress(ImportError):
         import readline  # noqa: F401 (importing it gives `input` its history and line editing)
     while True:
         try:
-            entry = input(prompt())
+            entry = input(prompt() if prompt else "")
             while entry.endswith("\\"):
-                entry = f"{entry[:-1].rstrip()}\n{input('| ')}"
+                entry = entry[:-1].rstrip() + "\n" + input("| " if prompt else "")
         except (EOFError, KeyboardInterrupt):
-            print()
+            if prompt:
+                print()
             return
         if entry.strip():
             yield 0, entry

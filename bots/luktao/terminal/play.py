@@ -1,31 +1,34 @@
 """`luktao play`. It keeps a store of its own, so chosen dice never reach a live chat."""
 
 import sys
+from contextlib import suppress
 from datetime import datetime, timedelta, timezone
 from pathlib import Path
 
 import click
 
-from luktao.chat.platform import StoreDown
-from luktao.service.service import Engine
+from luktao.service.engine import Engine
 from luktao.store.sqlite import SqliteStore
+from luktao.table.codec import Unreadable, decode_table
 from luktao.terminal import entries, screen
-from luktao.terminal.script import GUIDE, Script, is_answered
+from luktao.terminal.script import Script, is_answered
 from luktao.terminal.stage import BadLine, Clock
 from luktao.terminal.table import Answer, TerminalTable
+from luktao.text.catalog import DEFAULT_LANGUAGE, Language, languages
 
 BANGKOK = timezone(timedelta(hours=7))
-WELCOME = "Type as you would in a chat. `ann> ` speaks as ann, :tap LABEL taps, :help, :quit."
 
 
-def run(data_dir: Path, fresh: bool, as_json: bool, engine: Engine) -> int:
-    """Play until the input ends, and return the exit status. Raises `StoreUnusable`."""
+def run(data_dir: Path, fresh: bool, as_json: bool, engine: Engine, *, hint: bool = False) -> int:
+    """Play until the input ends, and return the exit status. `hint` says how to connect a chat."""
     store = SqliteStore(None if fresh else data_dir / "terminal.sqlite3")
     # The clock stays where it was moved to, or a saved game's timers would lie in the future.
     clock_file = data_dir / "terminal.clock"
     clock = Clock(stopped_at=_noon_today()) if fresh else Clock(ahead=_read_ahead(clock_file))
     table = TerminalTable(store, engine, clock)
     try:
+        if hint:
+            click.secho(_language(table)("play.how_to_connect"), dim=True, err=True)
         return _play(Script(table, Path.cwd()), as_json)
     finally:
         table.close()
@@ -45,24 +48,36 @@ def _play(script: Script, as_json: bool) -> int:
             click.echo("\n".join(screen.as_lines(reply, script.save, click.style)) + "\n")
 
     if at_keyboard and not as_json:
-        click.secho(WELCOME, dim=True)
+        click.echo(_language(script.table)("play.welcome") + "\n")
         if script.table.stored().state is None:
             show(script.table.add_bot())
-    prompt = (lambda: "") if as_json else (lambda: _prompt(script))
+    prompt = None if as_json else (lambda: _prompt(script))
     for number, entry in entries.from_keyboard(prompt) if at_keyboard else entries.from_pipe():
         if entry.strip() in (":quit", ":exit", ":q"):
             break
         try:
             if entry.strip() == ":help":
-                click.echo(GUIDE, err=as_json)
+                click.echo(_language(script.table)("play.guide"), err=as_json)
             elif answer := script.run(entry):
                 show(answer)
-        except (BadLine, StoreDown) as error:
-            click.echo(f"line {number}: {error}" if number else error, err=True)
+        except BadLine as error:
+            say = _language(script.table)
+            fault = error.worded(say)
+            click.echo(
+                say("play.at_line", number=number, fault=fault) if number else fault, err=True
+            )
             status = 0 if at_keyboard else 1
             if as_json and is_answered(entry):
                 show(Answer([], []))
     return status
+
+
+def _language(table: TerminalTable) -> Language:
+    """The one that the group plays in."""
+    with suppress(Unreadable, KeyError):
+        if state := table.stored().state:
+            return languages()[decode_table(state).language]
+    return languages()[DEFAULT_LANGUAGE]
 
 
 def _prompt(script: Script) -> str:

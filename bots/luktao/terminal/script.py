@@ -8,23 +8,18 @@ from luktao.chat.replies import Attachment
 from luktao.terminal.stage import BadLine
 from luktao.terminal.table import Answer, TerminalTable
 
-GUIDE = r"""ann> /roll 2d6       a message from ann; without a name, from the last speaker
-| more               a further line of it (at a keyboard, end the line with \ instead)
-:tap ann LABEL       ann taps the newest button with this in its label
-:dice 3 4 6          the next dice to fall
-:wait 25h            move the clock on (s, m, h, d, w)
-:private             the next messages go to each speaker's private chat
-:topic 7 [TITLE]     ... to a topic of the group
-:group [NAME]        ... to the group, or to another group
-:file [PATH]         attach a file to the next message; alone, the last one that the bot sent
-:edit ann TEXT       ann edits her last message; :unsend ann takes it back
-:name ann Ann Lee    ann's display name; :admin ann makes her an admin of the group
-:leave ann           ann leaves the group; :join and :kick add and remove the bot
-?> /roll 2d6         a message from someone anonymous"""
-
 _SPEAKER = re.compile(r"([^\s/!>]\S*?)>(?: |$|(?=[/!]))")
 _DIRECTIVE = re.compile(r":([A-Za-z]{2,})(?:\s+(.*))?", re.DOTALL)
 _SPAN = re.compile(r"([0-9]{1,9}(?:\.[0-9]+)?)\s*([smhdw])\s*")
+_USAGE = {
+    "tap": "ann LABEL",
+    "edit": "ann TEXT",
+    "leave": "ann",
+    "topic": "7",
+    "group": "NAME",
+    "name": "ann Ann Lee",
+    "admin": "ann",
+}
 _UNIT_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
 _LONGEST_WAIT_YEARS = 10
 
@@ -58,7 +53,7 @@ class Script:
         if directive := _DIRECTIVE.fullmatch(entry):
             return self._direct(directive[1], (directive[2] or "").strip())
         if continuation(entry) is not None:
-            raise BadLine("a line that starts with | must follow a message")
+            raise BadLine("play.stray_line")
         if named := _SPEAKER.match(entry):
             self.speaker, entry = named[1], entry[named.end() :]
         file, self._next_file = self._next_file, None
@@ -76,7 +71,7 @@ class Script:
             except FileExistsError:
                 continue
             except OSError as error:
-                raise BadLine(f"cannot save {path}: {error.strerror}") from None
+                raise BadLine("play.cannot_save", path=path, reason=error.strerror) from None
         self._last_saved = path
         return path
 
@@ -112,31 +107,30 @@ class Script:
                 table.display_names[first] = more
             case "admin" if rest:
                 table.platform.admins.add(rest)
+            case _ if word in _USAGE:
+                raise BadLine("play.usage", example=f":{word} {_USAGE[word]}")
             case _:
-                usage = re.search(rf":{word} [^;\n]*", GUIDE)
-                if usage:
-                    raise BadLine(f"write it like this: {re.sub(r'  +', ' - ', usage[0])}")
-                raise BadLine(f"there is no :{word}; :help lists the lines that there are")
+                raise BadLine("play.unknown", word=word)
         return None
 
     def _existing_file(self, name: str) -> Path:
         path = self._folder / Path(name).expanduser() if name else self._last_saved
         if path is None or not path.is_file():
-            raise BadLine(f"there is no file {name}" if name else "the bot has sent no file yet")
+            raise BadLine("play.no_such_file" if name else "play.no_file_yet", name=name)
         return path
 
 
 def _seconds(span: str) -> float:
     if not span or _SPAN.sub("", span):
-        raise BadLine(":wait needs a length of time, such as 90m, 25h or 1d12h")
+        raise BadLine("play.wait_needs_time")
     seconds = sum(float(number) * _UNIT_SECONDS[unit] for number, unit in _SPAN.findall(span))
     if seconds > _LONGEST_WAIT_YEARS * 366 * _UNIT_SECONDS["d"]:
-        raise BadLine(f":wait goes up to {_LONGEST_WAIT_YEARS} years")
+        raise BadLine("play.wait_too_long", years=_LONGEST_WAIT_YEARS)
     return seconds
 
 
 def _faces(listed: str) -> list[int]:
     faces = listed.replace(",", " ").split()
     if not faces or not all(face.isdecimal() and len(face) < 10 and int(face) for face in faces):
-        raise BadLine(":dice needs faces from 1 up, such as :dice 3 4 6")
+        raise BadLine("play.dice_need_faces")
     return [int(face) for face in faces]

@@ -7,13 +7,22 @@ from pathlib import Path
 from luktao.chat.events import Event, Place
 from luktao.chat.replies import Reply
 from luktao.engine.outcome import Outcome, World
-from luktao.service.service import Engine, secure_dice
+from luktao.service.engine import Engine
+from luktao.service.service import secure_dice
+from luktao.text.catalog import Language, languages
 
 PLATFORM = "terminal"
 
 
 class BadLine(Exception):
     """Says in one line what is wrong with a line of the script."""
+
+    def __init__(self, message_id: str, **values: object) -> None:
+        self._message_id, self._values = message_id, values
+        super().__init__(self.worded(languages()["en"]))
+
+    def worded(self, say: Language) -> str:
+        return say(self._message_id, **self._values)
 
 
 class TerminalPlatform:
@@ -72,7 +81,7 @@ class LoadedDice:
         if kept >= len(self.chosen):
             return secure_dice(sides, kept)
         if self.chosen[kept] > sides:
-            raise BadLine(f"a die with {sides} sides cannot show {self.chosen[kept]}")
+            raise BadLine("play.no_such_face", sides=sides, face=self.chosen[kept])
         return self.chosen[kept]
 
     def decide(self, state: bytes | None, event: Event, world: World) -> Outcome | None:

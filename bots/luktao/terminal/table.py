@@ -24,8 +24,9 @@ from luktao.chat.events import (
 )
 from luktao.chat.plain import plain_text
 from luktao.chat.replies import Button, Reply
+from luktao.service.engine import Engine
 from luktao.service.names import qualified
-from luktao.service.service import Engine, Service
+from luktao.service.service import Service
 from luktao.store.protocol import Route, Snapshot, Store
 from luktao.terminal.stage import PLATFORM, BadLine, Clock, LoadedDice, TerminalPlatform
 
@@ -75,8 +76,8 @@ class TerminalTable:
             dice=self.dice.roll,
             live=False,
         )
-        self.run = (loop := asyncio.new_event_loop()).run_until_complete
-        self._loop = loop
+        self._loop = asyncio.new_event_loop()
+        self.run = self._loop.run_until_complete
         self._with_buttons: list[Reply] = []
         self._last_message: dict[str, Message] = {}
 
@@ -109,7 +110,7 @@ class TerminalTable:
                 for button in reply.buttons:
                     if label.casefold() in button.label.casefold():
                         return reply.place, button
-        raise BadLine(f"no button that {name} can see has {label!r} in its label")
+        raise BadLine("play.no_such_button", name=name, label=label)
 
     def tap(self, name: str, label: str) -> Answer:
         return self.press(name, *self.find_button(name, label))
@@ -163,7 +164,7 @@ class TerminalTable:
 
     def _last_message_of(self, name: str) -> Message:
         if name not in self._last_message:
-            raise BadLine(f"{name} has sent no message")
+            raise BadLine("play.no_message_yet", name=name)
         return self._last_message[name]
 
     async def _handle(self, event: Event) -> None:
@@ -184,7 +185,7 @@ class TerminalTable:
                 return
             self.clock.advance_to(due[0][1])
             await self._service.fire_timers()
-        raise BadLine(f"stopped waiting after {MOST_TIMERS_IN_A_WAIT:,} timers")
+        raise BadLine("play.too_many_timers", most=f"{MOST_TIMERS_IN_A_WAIT:,}")
 
     def _answer(self) -> Answer:
         if misfit := self.dice.misfit:
