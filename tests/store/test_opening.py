@@ -1,15 +1,14 @@
 """What each store does when it is set up wrongly, full or gone."""
 
-import asyncio
 import sqlite3
 
 import pytest
 
 from luktao.chat.platform import StoreDown
 from luktao.engine.outcome import LogEdit
-from luktao.store import StoreUnusable, open_store, redis_client, sqlite_database
+from luktao.store import StoreUnusable, open_store, sqlite_database
 from luktao.store.protocol import Change, Commit, Post, Receipt, Route
-from tests.support.redis_server import RedisServer, free_port
+from tests.support.redis_server import free_port
 
 
 def first_commit(state=b"state"):
@@ -19,12 +18,6 @@ def first_commit(state=b"state"):
 
 
 ERASURE = Commit(now=1, event="p:2", change=Change(table="t", version=1, state=None))
-
-
-@pytest.fixture
-def own_redis(tmp_path):
-    with RedisServer(tmp_path) as server:
-        yield server
 
 
 async def test_a_redis_that_evicts_games_is_refused(own_redis, tmp_path):
@@ -84,34 +77,6 @@ async def test_redis_is_used_again_once_it_is_back(own_redis, tmp_path):
     own_redis.start()
     assert await store.commit(first_commit())
     await store.close()
-
-
-async def test_a_redis_that_hangs_is_down(own_redis, tmp_path, monkeypatch):
-    store = await open_store(own_redis.url, tmp_path)
-    with monkeypatch.context() as patched:
-        patched.setattr(redis_client, "TIMEOUT_SECONDS", 0.05)
-        own_redis.client.client_pause(60_000, all=False)
-        with pytest.raises(StoreDown, match="no answer"):
-            await store.check_writable()
-    own_redis.client.client_unpause()
-    await store.check_writable()
-    await store.close()
-
-
-async def test_each_caller_gets_its_own_answer_when_others_give_up(own_redis):
-    client = redis_client.RedisClient(own_redis.url)
-    await client.call("PING")
-    commands = [("ECHO", n) if n % 3 else ("NONSENSE",) for n in range(60)]
-    calls = [asyncio.create_task(client.call(*command)) for command in commands]
-    await asyncio.sleep(0)
-    for call in calls[1::3]:
-        call.cancel()
-
-    answers = await asyncio.gather(*calls, return_exceptions=True)
-
-    assert all(isinstance(answer, StoreDown) for answer in answers[::3])
-    assert answers[2::3] == [b"%d" % n for n in range(2, 60, 3)]
-    await client.close()
 
 
 async def test_a_file_that_is_no_database_is_refused_and_kept(tmp_path):

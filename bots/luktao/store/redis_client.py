@@ -8,17 +8,20 @@ import asyncio
 from collections import deque
 from typing import Any
 
-from hiredis import Reader, pack_command
+from hiredis import ProtocolError, Reader, pack_command
 from redis.asyncio import ConnectionPool
 from redis.asyncio.connection import AbstractConnection
-from redis.exceptions import NoScriptError, RedisError, ResponseError
+from redis.exceptions import NoScriptError, ReadOnlyError, RedisError, ResponseError
 
 from luktao.chat.platform import StoreDown
 
-TIMEOUT_SECONDS = 3
+CONNECT_SECONDS = 6
+SILENCE_SECONDS = 3
 """A silent Redis is given up on after this long, or at most twice it."""
 
 Argument = bytes | str | float
+
+_REFUSALS = {"NOSCRIPT": NoScriptError, "READONLY": ReadOnlyError}
 
 
 class _Pipeline(asyncio.Protocol):
@@ -51,22 +54,31 @@ class _Pipeline(asyncio.Protocol):
 
     def data_received(self, data: bytes) -> None:
         self._reader.feed(data)
-        while (result := self._reader.gets()) is not False:
-            _settle(self._unanswered.popleft(), result)
+        try:
+            while (result := self._reader.gets()) is not False:
+                _settle(self._unanswered.popleft(), result)
+                if type(result) is ReadOnlyError:
+                    # After a failover, only a new connection finds the new primary.
+                    self.close(result)
+                    return
+        except (ProtocolError, IndexError):
+            self.close(ConnectionError("an answer that fits no call"))
         if self._unsent and len(self._unsent) == len(self._unanswered):
             self._flush()
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self.close(exc or ConnectionError("Connection closed by server"))
+        self.close(ConnectionError(exc or "Connection closed by server"))
 
     def _watch(self, oldest_before: asyncio.Future[Any] | None) -> None:
         oldest = self._unanswered[0] if self._unanswered else None
         if oldest and oldest is oldest_before:
-            self.close(TimeoutError(f"no answer in {TIMEOUT_SECONDS} seconds"))
+            self.close(TimeoutError(f"no answer in {SILENCE_SECONDS} seconds"))
         else:
-            self._watchdog = self._loop.call_later(TIMEOUT_SECONDS, self._watch, oldest)
+            self._watchdog = self._loop.call_later(SILENCE_SECONDS, self._watch, oldest)
 
     def close(self, failure: Exception) -> None:
+        if not self.is_open:
+            return
         self.is_open = False
         self._watchdog.cancel()
         self._transport.abort()
@@ -75,7 +87,7 @@ class _Pipeline(asyncio.Protocol):
 
 
 def _refusal(message: str) -> Exception:
-    return NoScriptError(message) if message.startswith("NOSCRIPT") else ResponseError(message)
+    return _REFUSALS.get(message.partition(" ")[0], ResponseError)(message)
 
 
 def _settle(answer: asyncio.Future[Any], result: object) -> None:
@@ -115,7 +127,7 @@ class RedisClient:
             await self._pipeline.connection.disconnect(nowait=True)
 
     async def _connect(self) -> _Pipeline:
-        async with asyncio.timeout(2 * TIMEOUT_SECONDS), self._connecting:
+        async with asyncio.timeout(CONNECT_SECONDS), self._connecting:
             if not (self._pipeline and self._pipeline.is_open):
                 await self.close()
                 connection = self._connections.make_connection()  # type: ignore[no-untyped-call]
