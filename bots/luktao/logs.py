@@ -1,13 +1,13 @@
 """One JSON object a line on standard error, with no token and nobody's words in it."""
 
 import logging
-import traceback
 from collections.abc import Sequence
-from pathlib import Path
 
 import msgspec
 import structlog
 from structlog.typing import EventDict
+
+from luktao.service.failures import trail
 
 
 def configure_logs(secrets: Sequence[str]) -> None:
@@ -47,12 +47,8 @@ def _first_line_only(_logger: object, _method: str, entry: EventDict) -> EventDi
 
 
 def _describe_exception(_logger: object, _method: str, entry: EventDict) -> EventDict:
-    """Its type and where it arose. Its message may quote what someone wrote."""
     _, error, _ = entry.pop("exc_info", (None, None, None))
     if error is not None:
         entry["error"] = type(error).__name__
-        entry["trace"] = [
-            f"{'/'.join(Path(frame.f_code.co_filename).parts[-2:])}:{line} {frame.f_code.co_name}"
-            for frame, line in traceback.walk_tb(error.__traceback__)
-        ]
+        entry["trace"] = trail(error)
     return entry

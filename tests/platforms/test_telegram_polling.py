@@ -6,6 +6,7 @@ import pytest
 from luktao.telegram import polling
 from luktao.telegram.inbox import Inbox
 from luktao.telegram.setup import identify
+from luktao.telegram.updates import translate
 from tests.fakes import eventually
 
 
@@ -91,3 +92,19 @@ async def test_polling_outlasts_faults_and_ids_that_start_again(
     fake_telegram.update_ids = itertools.count(3)
     await fake_telegram.deliver(fake_telegram.message(-1, 5, "two"))
     await eventually(lambda: texts(recorder) == ["one", "two"])
+
+
+async def test_an_update_that_breaks_the_adapter_is_passed_over(
+    fake_telegram, recorder, start_poller, monkeypatch
+):
+    broken = fake_telegram.message(-1, 5, "one")
+
+    def translate_or_break(update, me):
+        assert update.update_id != broken["update_id"]
+        return translate(update, me)
+
+    monkeypatch.setattr("luktao.telegram.inbox.translate", translate_or_break)
+    await fake_telegram.deliver(broken, fake_telegram.message(-1, 5, "two"))
+    start_poller()
+    await eventually(lambda: not fake_telegram.pending)
+    assert texts(recorder) == ["two"]

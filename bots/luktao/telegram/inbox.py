@@ -8,7 +8,7 @@ import msgspec
 
 from luktao.chat.events import Joined
 from luktao.chat.lengths import clip_units
-from luktao.chat.platform import Handle, Handled
+from luktao.chat.platform import Handle, Handled, StoreDown
 from luktao.telegram.platform import Telegram
 from luktao.telegram.updates import CallbackQuery, Update, User, translate
 
@@ -28,12 +28,19 @@ class Inbox:
 
     async def take(self, update: Update) -> dict[str, Any] | None:
         """Commit an update. For a tap, give the parameters of `answerCallbackQuery`."""
-        event = translate(update, self._me)
-        if isinstance(event, Joined) and not event.hears_everything:
-            is_admin = await self._telegram.is_admin(event.place, str(self._me.id))
-            event = msgspec.structs.replace(event, hears_everything=is_admin)
-        handled = await self._handle(event) if event else Handled()
-        return self._answer(update.callback_query, handled) if update.callback_query else None
+        try:
+            event = translate(update, self._me)
+            if isinstance(event, Joined) and not event.hears_everything:
+                is_admin = await self._telegram.is_admin(event.place, str(self._me.id))
+                event = msgspec.structs.replace(event, hears_everything=is_admin)
+            handled = await self._handle(event) if event else Handled()
+            return self._answer(update.callback_query, handled) if update.callback_query else None
+        except StoreDown:
+            raise
+        except Exception:
+            # Telegram would repeat the update for a day, and hold up everything behind it.
+            log.exception("An update was dropped")
+            return None
 
     def _answer(self, tap: CallbackQuery, handled: Handled) -> dict[str, Any]:
         if handled.buttons_spent and tap.message:

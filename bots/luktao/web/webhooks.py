@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from typing import Protocol
 
-from msgspec import DecodeError
 from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -49,6 +48,8 @@ async def _answer(webhook: Webhook, scope: Scope, receive: Receive) -> Response:
     body, more = b"", True
     while more:
         part = await receive()
+        if part["type"] == "http.disconnect":
+            return _MALFORMED
         body, more = body + part.get("body", b""), part.get("more_body", False)
         if len(body) > MOST_BODY_BYTES:
             return _TOO_LARGE
@@ -56,7 +57,7 @@ async def _answer(webhook: Webhook, scope: Scope, receive: Receive) -> Response:
         return _FORBIDDEN
     try:
         answer = await webhook.receive(body)
-    except (DecodeError, ValueError):
+    except ValueError:
         return _MALFORMED
     except StoreDown:
         return STORE_IS_DOWN
