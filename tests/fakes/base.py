@@ -13,7 +13,7 @@ def utf16_units(text):
     return len(text.encode("utf-16-le")) // 2
 
 
-async def eventually(condition, seconds=10):
+async def eventually(condition, seconds=30):
     """Wait until `condition()` gives something true, and return it."""
     deadline = time.monotonic() + seconds
     while not (result := condition()):
@@ -109,7 +109,7 @@ class FakePlatform:
     def posts_in(self, chat):
         return [post for post in self.posts if post.chat == str(chat)]
 
-    async def next_post(self, chat, seconds=10):
+    async def next_post(self, chat, seconds=30):
         """The oldest post in the chat that this method has not yet given."""
         unread = await eventually(lambda: self.posts_in(chat)[self._read[str(chat)] :], seconds)
         self._read[str(chat)] += 1

@@ -2,11 +2,17 @@
 
 import asyncio
 import signal
+import time
 
+from luktao.chat.events import Place
+from luktao.service.service import TIMER_SECONDS
+from luktao.store.protocol import TableRecord
+from luktao.table.codec import decode_table
 from tests.fakes.base import eventually
 from tests.fakes.server import ServerProcess
 from tests.fakes.telegram import FakeTelegram
-from tests.support.rolls import Group
+from tests.support.bare import BareTable
+from tests.support.rolls import Group, opened, until_outboxes_empty
 
 TAKEOVER_SECONDS = 20
 
@@ -50,9 +56,9 @@ async def test_an_old_server_drains_beside_a_new_one(tmp_path, telegram, empty_r
     ):
         telegram.hang(1.5, accepted=True)
         await telegram.deliver(group.roll(), group.roll(), to=old.url)
+        await eventually(lambda: telegram.calls["sendMessage"])
         old.process.send_signal(signal.SIGTERM)
         await telegram.deliver(group.roll(), to=new.url)
-        await asyncio.sleep(0.5)
 
         assert await old.stop() == 0
 
@@ -60,6 +66,42 @@ async def test_an_old_server_drains_beside_a_new_one(tmp_path, telegram, empty_r
         assert telegram.webhook["url"]
     group.check_each_roll_counted_once()
     assert group.repeats() == 0
+
+
+def overdue_table(group):
+    """A fight in which an attack has waited past the deadline for its defence."""
+    table, place = BareTable(), Place("telegram", str(group.id))
+    table.now = time.time() - 25 * 3600
+    table.say("2", "/new Ann\nCook(4), Spy(3)", place)
+    table.say("1", "/npc Ogre(9)\n/settings quiet off\n/deadline 24h\n/fight\n/attack Ann", place)
+    chat = f"telegram:{group.id}"
+    return TableRecord(f"table{group.id}", chat, table.state, table.wake_at, {}, [])
+
+
+async def test_a_deadline_fires_once_between_two_servers(tmp_path, telegram, empty_redis_url):
+    groups = [Group(telegram, number) for number in range(1, 61)]
+    async with (
+        ServerProcess(tmp_path, telegram, REDIS_URL=empty_redis_url) as first,
+        ServerProcess(tmp_path, telegram, REDIS_URL=empty_redis_url) as second,
+        opened(empty_redis_url, tmp_path) as store,
+    ):
+        # Held past their next look at the timers, both go for the same tables on waking.
+        for server in (first, second):
+            server.process.send_signal(signal.SIGSTOP)
+        for group in groups:
+            await store.put_table(overdue_table(group), overwrite=False)
+        await asyncio.sleep(TIMER_SECONDS)
+        for server in (first, second):
+            server.process.send_signal(signal.SIGCONT)
+
+        await eventually(lambda: all(telegram.posts_in(group.id) for group in groups))
+        await until_outboxes_empty(groups, store)
+        assert await first.stop() == await second.stop() == 0
+
+        for group in groups:
+            [post] = telegram.posts_in(group.id)
+            assert (post.text.count("⏰"), post.text.count("#1")) == (1, 1)
+            assert decode_table((await group.stored(store)).state).rolls == 1
 
 
 async def test_one_of_two_servers_polls_and_hands_over(tmp_path, empty_redis_url):

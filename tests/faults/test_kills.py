@@ -1,4 +1,4 @@
-"""Thousands of rolls, repeated and reordered, while servers and Redis are killed.
+"""Thousands of rolls, pumps and wounds, repeated and reordered, while servers and Redis are killed.
 
 Run with `-s` to see the figures.
 """
@@ -11,21 +11,60 @@ from contextlib import AsyncExitStack
 
 import aiohttp
 
+from luktao.table.codec import decode_table
 from tests.fakes.base import eventually
 from tests.fakes.server import ServerProcess
 from tests.fakes.telegram import FakeTelegram
+from tests.support.bare import BareTable
 from tests.support.rolls import Group, opened, until_outboxes_empty
 
 COMMANDS, TABLES, PLAYERS = 2000, 50, 8
+GM = 1
 KILLS = 6
 AT_ONCE = 16
+
+
+class Campaign(Group):
+    """Half its commands cost a character something, so one that ran twice or never would show."""
+
+    def __init__(self, fake, number, plays_risus):
+        super().__init__(fake, number)
+        self.plays_risus, self.wounds, self.pumps = plays_risus, 0, 0
+
+    def opening(self):
+        cast = "/npc Ogre(100)\n/npc Giant(100)" if self.plays_risus else "/npc Ogre HP 100"
+        return self.message(GM, cast)
+
+    def command(self, chance):
+        if chance.random() < 0.5:
+            return self.roll(chance.randint(1, PLAYERS))
+        if self.plays_risus and chance.random() < 0.5:
+            self.pumps += 1
+            return self.roll(GM, "/as Giant roll Giant pump 1")
+        self.wounds += 1
+        return self.roll(GM, "/hurt Ogre 1\n/roll 1d1000000")
+
+    async def check_store_agrees(self, store):
+        stored = await self.stored(store)
+        assert decode_table(stored.state).rolls == len(self.asked)
+        journal = await store.log_tail(stored.table, "journal", 0)
+        assert len(journal) == 1 + self.plays_risus + len(self.asked) + self.wounds
+
+        table = BareTable()
+        table.state = stored.state
+        assert f"{100 - self.wounds}/100" in table.say("reader", "/sheet Ogre").text
+        if self.plays_risus:
+            assert f"{100 - self.pumps}/100" in table.say("reader", "/sheet Giant").text
 
 
 class Storm:
     def __init__(self, fakes, servers, redis, seed):
         self.fakes, self.servers, self.redis = fakes, servers, redis
         self.chance = random.Random(seed)
-        self.groups = [Group(fakes[number % len(fakes)], number + 1) for number in range(TABLES)]
+        self.groups = [
+            Campaign(fakes[number % len(fakes)], number + 1, number % 4 < 2)
+            for number in range(TABLES)
+        ]
         self.figures = Counter()
 
     def deliveries(self):
@@ -33,7 +72,7 @@ class Storm:
         planned = []
         for position in range(COMMANDS):
             group = self.groups[position % TABLES]
-            event = group.roll(self.chance.randint(1, PLAYERS))
+            event = group.command(self.chance)
             for _ in range(2 if position % 5 == position // TABLES % 5 else 1):
                 planned.append((position + self.chance.uniform(0, 100), group.fake, event))
         return [(fake, event) for _, fake, event in sorted(planned, key=lambda each: each[0])]
@@ -99,6 +138,8 @@ async def weather(folder, fakes, *, processes, redis=None, polling=False):
             for _ in range(processes)
         ]
         storm = Storm(fakes, servers, redis, seed=processes)
+        for group in storm.groups:
+            await storm.deliver(group.fake, group.opening())
         await (storm.by_polling() if polling else storm.by_webhook())
 
         async with opened(redis_url, folder) as store:
@@ -109,6 +150,7 @@ async def weather(folder, fakes, *, processes, redis=None, polling=False):
         assert not any("try1x" in server.log or "Traceback" in server.log for server in servers)
 
     storm.figures["replies shown again"] = sum(group.repeats() for group in storm.groups)
+    storm.figures["wounds and pumps"] = sum(group.wounds + group.pumps for group in storm.groups)
     storm.figures["429s"] = fakes[-1].floods
     print(f"\n{dict(storm.figures)} in {time.monotonic() - started:.0f} s")
 

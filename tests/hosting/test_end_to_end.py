@@ -1,19 +1,19 @@
 """The real server process, through the real SDKs, against the fake platforms."""
 
-import asyncio
 import re
 import signal
 
 import pytest
 
 from tests.fakes import FakeLine, FakeTelegram, ServerProcess, eventually
+from tests.support.rolls import Group, opened, until_outboxes_empty
 
 SHEET = "/สร้าง สมชาย\nนักสืบ(4), นักพูด(3), พ่อครัว(2), นักวิ่ง(1)"
 THAI = re.compile("[ก-ฮ]")
 SET_UPS = {
     "line": (FakeLine, "C1", "Uann"),
-    "telegram by webhook": (FakeTelegram, -100, 5),
-    "telegram by polling": (lambda: FakeTelegram(webhook=False), -100, 5),
+    "telegram by webhook": (FakeTelegram, -1, 5),
+    "telegram by polling": (lambda: FakeTelegram(webhook=False), -1, 5),
 }
 
 
@@ -42,7 +42,8 @@ async def test_a_restart_keeps_the_character_and_the_language(
         first_roll = fake.message(chat, ann, "/ทอยนักสืบ")
         assert "#1" in (await reply_to(first_roll)).text
         # A reply that was sent but not yet struck off would rightly come again after a kill.
-        await asyncio.sleep(0.2)
+        async with opened(redis_url, tmp_path) as store:
+            await until_outboxes_empty([Group(fake, 1)], store)
 
         await server.restart(stop_with)
 

@@ -43,6 +43,34 @@ async def test_a_request_without_proof_or_past_the_limit_does_no_work(tmp_path):
         assert not line.posts + telegram.posts
 
 
+async def test_a_sender_that_hangs_up_or_stalls_costs_nothing_else(tmp_path):
+    async with FakeTelegram() as telegram, ServerProcess(tmp_path, telegram) as server:
+
+        async def start_posting(update, bytes_withheld):
+            body = json.dumps(update).encode()
+            _, writer = await asyncio.open_connection("127.0.0.1", server.port)
+            writer.write(
+                f"POST /telegram HTTP/1.1\r\nHost: bot\r\n"
+                f"X-Telegram-Bot-Api-Secret-Token: {telegram.webhook['secret_token']}\r\n"
+                f"Content-Length: {len(body) + bytes_withheld}\r\n\r\n".encode()
+                + body
+            )
+            return writer
+
+        stalled = await start_posting(telegram.message(-1, 5, "/roll 2d6 stalled"), 1)
+        (await start_posting(telegram.message(-1, 5, "/roll 2d6 cut off"), 1)).close()
+        unheard = telegram.message(-1, 5, "/roll 2d6 whole")
+        (await start_posting(unheard, 0)).close()
+
+        assert await telegram.deliver(unheard) == 200
+        stalled.close()
+        assert await server.stop() == 0
+
+    [post] = telegram.posts
+    assert "whole" in post.text
+    assert {json.loads(entry)["level"] for entry in server.log.splitlines()} == {"info"}
+
+
 async def test_health_and_webhooks_fail_only_while_the_store_is_down(tmp_path):
     with RedisServer(tmp_path) as redis:
         async with (

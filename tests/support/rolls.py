@@ -7,7 +7,6 @@ from contextlib import asynccontextmanager
 
 from luktao.store import open_store
 from luktao.store.protocol import Route
-from luktao.table.codec import decode_table
 from tests.fakes.line import FakeLine
 
 _ROLL = re.compile(r"#(\d+)\b[^#]*?= (\d+)")
@@ -26,9 +25,9 @@ class Group:
     def message(self, player, text):
         return self.fake.message(self.id, f"U{player}" if self.on_line else player, text)
 
-    def roll(self, player=1):
+    def roll(self, player=1, command="/roll 1d1000000"):
         self.asked.append(f"try{len(self.asked)}x")
-        return self.message(player, f"/roll 1d1000000 {self.asked[-1]}")
+        return self.message(player, f"{command} {self.asked[-1]}")
 
     def shown(self):
         """Each label that the chat has seen, with every number and total it was shown with."""
@@ -54,11 +53,6 @@ class Group:
 
     async def stored(self, store):
         return await store.load(Route(f"{'line' if self.on_line else 'telegram'}:{self.id}"))
-
-    async def check_store_agrees(self, store):
-        stored = await self.stored(store)
-        assert decode_table(stored.state).rolls == len(self.asked)
-        assert len(await store.log_tail(stored.table, "journal", 0)) == len(self.asked)
 
 
 @asynccontextmanager
