@@ -5,6 +5,7 @@ import signal
 
 import pytest
 
+from luktao.text.catalog import languages
 from tests.fakes import FakeLine, FakeTelegram, ServerProcess, eventually
 from tests.support.rolls import Group, opened, until_outboxes_empty
 
@@ -72,6 +73,6 @@ async def test_the_greetings_first_button_works_on_both_platforms(tmp_path):
             assert (await fake.next_post(chat)).text != greeting.text
         assert not telegram.open_taps
 
-        await eventually(lambda: len(telegram.menus) == 2)
+        await eventually(lambda: len(telegram.menus) == len(languages()))
         assert THAI.search(telegram.menus[""]["roll"])
         assert not THAI.search(telegram.menus["en"]["roll"])
