@@ -298,8 +298,8 @@ def test_r29_one_grant_is_one_go(play):
     assert "Only the GM" in play("ann", "/advance all")
     play("gm", "/advance Ann")
     play("ann", "/advance Cook", 3)
-    assert "no go" in play("ann", "/advance Cook")
-    assert "no go" in play("bo", "/advance Spy")
+    assert "can't advance yet" in play("ann", "/advance Cook")
+    assert "can't advance yet" in play("bo", "/advance Spy")
 
 
 def test_r30_rolls_what_was_used_at_full_dice(play):

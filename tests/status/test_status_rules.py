@@ -75,7 +75,7 @@ def test_s3_a_skill_applies_only_when_named_and_is_paid_for(say):
         ("HP 3 SP 1\nSkills: Cook", "Point 0"),
         ("HP 4 SP 2", "Over the budget of 5 by 1"),
         ("HP 5 Str 1+2 (Elite)\nTrait: Elite: +1 Point", "Over the budget of 5 by 1"),
-        ("HP 1 Level 3", "Starts with a Level"),
+        ("HP 1 Level 3", "Starts with extra Levels"),
         ("HP 0", "HP goes from 1"),
     ],
 )

@@ -6,19 +6,27 @@ from luktao.chat.replies import Card, Row
 from luktao.engine import cast
 from luktao.engine.context import AnyContext
 from luktao.table.game import AnyCharacter
+from luktao.text.args import Args
 from luktao.text.fold import one_line
 
 _ROWS_A_PAGE = 24
 _CHARACTERS_A_PAGE = 1800
 _UNREAD_SHOWN = 8
+_ROWS_OF_A_SHORT_SHEET = 5
 
 
 def over_budget(ctx: AnyContext, character: AnyCharacter) -> list[str]:
     return [] if character.npc or character.approved else ctx.system.over_budget(ctx, character)
 
 
-def show_sheet(ctx: AnyContext, character: AnyCharacter, unread: Sequence[str] = ()) -> None:
+def show_sheet(
+    ctx: AnyContext, character: AnyCharacter, unread: Sequence[str] = (), before: Sequence[Row] = ()
+) -> None:
+    """Of a long sheet, only the rows that differ from those `before`, unless one has gone."""
     rows = ctx.system.sheet_rows(ctx, character)
+    if _ROWS_OF_A_SHORT_SHEET < len(before) <= len(rows):
+        rows = [row for row in rows if row not in before] or rows
+    unread = [line for line in unread if not Args(line).empty]
     if character.hidden:
         rows.append(Row(ctx.t("character.hidden"), style="muted"))
     warnings = over_budget(ctx, character)

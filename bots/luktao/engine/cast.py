@@ -186,14 +186,19 @@ def read_targets(
         raise Refusal(
             "command.not_understood",
             typed=one_line(unknown, 40),
-            command=ctx.t.command("help", command),
+            command=ctx.t.command("help", ctx.t.words["command"][command][0]),
         )
     if everyone:
         targets = [each for each in in_scene(ctx) if not each.npc]
     else:
         targets = list({each.id: each for each in first.values + others.values}.values())
     if not targets:
-        raise ask_whom(ctx, command, in_scene(ctx))
+        ask = ask_whom(ctx, command, in_scene(ctx))
+        if isinstance(ask, Ask) and sum(not each.npc for each in in_scene(ctx)) > 1:
+            word = ctx.t.option("all")
+            line = ctx.t.command(command, word, ctx.args.understood)
+            ask.choices.insert(0, Choice(word, line, ctx.user))
+        raise ask
     for each in targets:
         summon(ctx, each)
     return targets

@@ -76,7 +76,8 @@ def _add_waits(ctx: AnyContext, page: Page) -> None:
 
 def _likely_moves(ctx: AnyContext, waits: list[Wait]) -> list[Choice]:
     """Whatever holds up an exchange comes before turns, and each person gets one wait."""
-    pressing = [wait for wait in waits if wait.kind not in (TURN, REQUEST)] or waits
+    held_up = any(wait.kind not in (TURN, REQUEST) for wait in waits)
+    pressing = [wait for wait in waits if wait.kind != TURN] if held_up else waits
     firsts = {tuple(waiting.users(ctx, wait)): wait for wait in reversed(pressing)}
     shown = [wait for wait in pressing if wait in firsts.values()][:_MOVES_SHOWN]
     each = min(_MOVES_FOR_ONE_WAIT, _MOVES_SHOWN // len(shown))

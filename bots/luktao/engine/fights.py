@@ -14,7 +14,7 @@ from luktao.table.game import Character, SceneT, SheetT
 from luktao.table.records import Choice
 from luktao.text.args import Args
 from luktao.text.fold import listed
-from luktao.text.terms import Names
+from luktao.text.terms import Folded, Names
 from luktao_rules.refusal import NothingToActOn, Refusal
 from luktao_rules.turns import AnyFight
 
@@ -70,6 +70,9 @@ class Aim(Generic[SheetT]):
         foes = {foe: ctx[foe] for who in one_a_side.values() for foe in self.fight.enemies(who)}
         self.target = Names(cast.by_name(ctx, foes.values()))
         self.other = Names(cast.by_name(ctx), exact=True)
+        # From a fighter, `/โจมตีโจรอย่างแรง` is no emote: it gets buttons, if not an attack.
+        if self.target.matches(Folded(ctx.args.text.split(maxsplit=1)[:1]), 0):
+            ctx.args.first_chunk_understood = True
 
     def attacker(self, suits: Callable[[Character[SheetT]], object] = bool) -> Character[SheetT]:
         """Of several that the speaker plays, one that `suits` what was typed."""
@@ -101,8 +104,8 @@ def targets(fight: AnyFight, who: int) -> list[int]:
 def unit_name(ctx: AnyContext, unit: list[int]) -> str:
     if len(unit) == 1:
         return ctx[unit[0]].name
-    others = ctx[unit[1]].name if len(unit) == 2 else len(unit) - 1
-    return ctx.t("team.name", names=f"{ctx[unit[0]].name}+{others}")
+    named = unit if len(unit) == 2 else unit[:1]
+    return ctx.t("team.name", names="+".join(ctx[who].name for who in named))
 
 
 def move(ctx: AnyContext, who: list[int], label: str, command: str, *arguments: object) -> Choice:

@@ -70,7 +70,7 @@ def gist(language: Language, lines: list[Line], most: int) -> str:
     parts = worded(language, (line for line in lines if line.message != ECHO))
     if len(text := _in_a_row(parts)) <= most:
         return text
-    for kept in range(min(len(parts) - 2, _MOST_PARTS), 1, -1):
+    for kept in range(min(len(parts) - 2, _MOST_PARTS), 0, -1):
         if len(text := _in_a_row([parts[0], "…", *parts[-kept:]])) <= most:
             return text
     text, half = _in_a_row(parts), (most - len(" … ")) // 2

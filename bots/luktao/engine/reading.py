@@ -69,6 +69,10 @@ def command_readings(token: str, rest: str) -> list[Reading]:
     """Each command whose word begins the token, longest first."""
     folded = fold(token)
     words = vocabulary("command")
+    if tails := _tails_by_head().get(folded):
+        tail, _, after = rest.lstrip().partition(" ")
+        if tail.lower() in tails:
+            folded, rest = folded + tail.lower(), after
     if folded in words:
         return [Reading(words[folded], rest, Fit.CERTAIN, not folded.isascii())]
     readings = []
@@ -87,6 +91,16 @@ def read_command(line: str) -> Reading | None:
     """A line that is known to be a command, with or without its prefix."""
     token, _, rest = line.strip().lstrip("/!").partition(" ")
     return next(iter(command_readings(token, " " + rest)), None)
+
+
+@cache
+def _tails_by_head() -> dict[str, tuple[str, ...]]:
+    """A Thai command may be typed with a space inside it, as in `/ทอย ลับ`."""
+    tails: dict[str, tuple[str, ...]] = {}
+    for word in vocabulary("command"):
+        for cut in () if word.isascii() else range(2, len(word) - 1):
+            tails[word[:cut]] = (*tails.get(word[:cut], ()), word[cut:])
+    return tails
 
 
 @cache

@@ -10,7 +10,7 @@ from luktao.engine.context import AnyContext
 from luktao.engine.signals import Ask
 from luktao.table import limits
 from luktao.table.records import Choice
-from luktao.text.args import Args, split_at
+from luktao.text.args import Args, split_at, without_particles
 from luktao.text.catalog import DEFAULT_LANGUAGE, languages
 from luktao.text.fold import fold, name_key, one_line
 from luktao.text.terms import Flag, Names, Number, Pattern
@@ -24,11 +24,12 @@ feature = Feature()
 
 _COMMON_DICE = ("1d6", "2d6", "3d6", "1d20", "d%")
 _ROOM_FOR_DICE = 400
+_LONGEST_LABEL_IN_WORDS = 8
 _MODIFIER = re.compile(r"[+-][0-9]{1,6}")
 _INLINE = re.compile(r"\[\[([^\[\]]{1,200})\]\]")
 _LOOKS_LIKE_DICE = re.compile(r"[0-9]d[0-9]")
 _PERCENT = re.compile(r"([0-9]{1,6}) ?%")
-_RANGE = re.compile(r"([0-9]{1,6}) ?[-–] ?([0-9]{1,6})")
+_RANGE = re.compile(r"(?:([0-9]{1,6}) ?[-–] ?|(?=[1-9]))([0-9]{1,6})")
 _LIST_SEPARATOR = re.compile(r"[,，、|\n]")
 
 
@@ -45,8 +46,20 @@ def roll(ctx: AnyContext) -> None:
         return
     if parsed:
         _roll_expression(ctx, *parsed)
-    elif not _roll_saved(ctx, on_sheet, exact=False):
+    elif not _roll_saved(ctx, on_sheet, exact=False) and not _roll_after_label(ctx):
         raise _what_to_roll(ctx, on_sheet)
+
+
+def _roll_after_label(ctx: AnyContext) -> bool:
+    """`/roll dodge 2d6`. The label stays unread, so that without a prefix this is only talk."""
+    chunks = without_particles(ctx.args.text).split()
+    for cut in range(1, min(len(chunks), _LONGEST_LABEL_IN_WORDS)):
+        if expression := _dice_only(" ".join(chunks[cut:])):
+            typed, ctx.args = ctx.args, Args(ctx.args.text)
+            _roll_expression(ctx, expression, " ".join(chunks[:cut]))
+            ctx.args = typed
+            return True
+    return False
 
 
 def _saved(ctx: AnyContext) -> dict[str, str]:
@@ -123,8 +136,8 @@ def _spot_rolls(line: str) -> list[Reading]:
         inner = _INLINE.findall(line)
         return [reading for text in inner if (reading := _inline(text))]
     line = line.strip()
-    if _dice_only(line):
-        return [Reading("roll", line, needs_whole_post=True)]
+    if _dice_only(dice := line[1:] if line.startswith(("/", "!")) else line):
+        return [Reading("roll", dice, needs_whole_post=True)]
     bare = _bare_roll().match(line)
     return [Reading("roll", bare[1], Fit.WHOLE)] if bare and not bare[1].isdigit() else []
 
@@ -152,7 +165,7 @@ def pick(ctx: AnyContext) -> None:
         _try_chance(ctx, int(chance.value[1]), label)
     elif span.value and not label:
         args.accept()
-        low, high = sorted(map(int, span.value.groups()))
+        low, high = sorted(map(int, span.value.groups("1")))
         _announce_pick(ctx, str(low - 1 + ctx.die(high - low + 1)), high - low + 1)
     elif saved.value and not label:
         args.accept()
@@ -167,6 +180,7 @@ def _options(text: str) -> list[str]:
     parts = [each for part in _LIST_SEPARATOR.split(text) for each in split_at(part, "or")]
     options = [part for part in parts if part]
     options = options if len(options) > 1 else text.split()
+    options = options if len(options) > 1 else list(filter(None, text.split("/")))
     if len(options) > 2 and Args(options[-1]).empty and "," not in text:
         options.pop()
     return options

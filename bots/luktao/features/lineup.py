@@ -106,6 +106,8 @@ def _read_sides(ctx: AnyContext, text: str) -> tuple[str, list[Side]]:
     roster = _Roster(ctx)
     title, colon, lineup = text.replace("：", ":").rpartition(":")
     first, *others = split_at(lineup, "vs")
+    if not others and _is_a_duel(roster, pair := split_at(lineup, "and")):
+        first, *others = pair
     if others:
         if not colon:
             title, names = _title_and_names(roster, first)
@@ -126,6 +128,12 @@ def _read_sides(ctx: AnyContext, text: str) -> tuple[str, list[Side]]:
     npcs = named_npcs if only_names and named_npcs else [*roster.npcs, *named_npcs]
     players = [*roster.players, *(each for each in named if not each.npc)]
     return title, [list({each.id: each for each in side}.values()) for side in (players, npcs)]
+
+
+def _is_a_duel(roster: _Roster, parts: list[str]) -> bool:
+    """`สมชาย กับ มะลิ` names two sides when there is nobody else for them to fight."""
+    read = (roster.read(part, exact=True) for part in parts)
+    return len(parts) == 2 and not roster.npcs and all(side and not rest for side, rest in read)
 
 
 def _title_and_names(roster: _Roster, text: str) -> tuple[str, str]:

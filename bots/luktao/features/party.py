@@ -1,12 +1,13 @@
 """Looking at characters, and choosing among one's own."""
 
-from luktao.engine import cards, cast
+from luktao.engine import cards, cast, dispatch
 from luktao.engine.command import Feature
 from luktao.engine.context import AnyContext
 from luktao.engine.signals import Ask
 from luktao.table.game import AnyCharacter
+from luktao.text.args import Args
 from luktao.text.fold import one_line
-from luktao.text.terms import Names, Number
+from luktao.text.terms import Flag, Names, Number
 from luktao_rules.refusal import Refusal
 
 feature = Feature()
@@ -14,9 +15,12 @@ feature = Feature()
 
 @feature.command("sheet", "characters", private=True)
 def sheet(ctx: AnyContext) -> None:
-    named = Names(cast.by_name(ctx))
-    if (unknown := ctx.args.read(named)) and not named:
+    named, everyone, myself = Names(cast.by_name(ctx)), Flag("all"), Flag("myself")
+    if (unknown := ctx.args.read(named, everyone, myself)) and not named:
         raise Refusal("character.unknown", typed=one_line(unknown, 40))
+    if everyone:
+        dispatch.run(ctx, "party", Args(""))
+        return
     character = named.value or cast.actor(ctx)
     cast.require_readable(ctx, character)
     cards.show_sheet(ctx, character)

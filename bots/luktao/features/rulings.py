@@ -9,6 +9,7 @@ from luktao.engine.command import Feature
 from luktao.engine.context import AnyContext
 from luktao.engine.reading import read_command
 from luktao.engine.signals import Ask
+from luktao.engine.system import REQUEST
 from luktao.table import limits
 from luktao.table.game import AnyCharacter
 from luktao.table.records import UNDO, Choice, UndoStep
@@ -40,11 +41,12 @@ def _give_verdict(ctx: AnyContext, *, approved: bool) -> None:
     named, everyone, whole_fight = Names(cast.by_name(ctx)), Flag("all"), Flag("fight")
     ctx.args.read(named, everyone, whole_fight)
     ctx.step.for_whole_fight = bool(whole_fight)
-    asked = [_Pending(w.characters[0], w.verdict, w.key) for w in waiting.waits(ctx) if w.verdict]
+    waits = [each for each in waiting.waits(ctx) if not (whole_fight and each.kind == REQUEST)]
+    asked = [_Pending(each.characters[0], each.verdict, each.key) for each in waits if each.verdict]
     sheets = [
         _Pending(each, partial(_judge_sheet, ctx, each))
         for each in ([named.value] if named.value else cast.in_scene(ctx))
-        if cards.over_budget(ctx, each)
+        if cards.over_budget(ctx, each) and not whole_fight
     ]
     if ctx.tapped and named:
         # A sheet's button must never approve something else that its player has asked for since.

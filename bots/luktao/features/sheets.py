@@ -1,10 +1,12 @@
 """Writing sheets: making characters and NPCs, changing them, and removing them."""
 
 import re
+from collections.abc import Sequence
 from copy import deepcopy
 from itertools import count, islice
 from typing import Any
 
+from luktao.chat.replies import Row
 from luktao.engine import cards, cast
 from luktao.engine.command import Feature
 from luktao.engine.context import AnyContext
@@ -14,7 +16,8 @@ from luktao.engine.system import AnySystem, Written
 from luktao.table import limits
 from luktao.table.game import AnyCharacter, Character
 from luktao.table.records import Choice
-from luktao.text.args import Args
+from luktao.text.args import Args, without_particles
+from luktao.text.catalog import spellings
 from luktao.text.fold import name_key, one_line, plain
 from luktao.text.terms import Names, Number, OneOf
 from luktao_rules.refusal import Refusal
@@ -142,23 +145,24 @@ def _rewrite(ctx: AnyContext, character: AnyCharacter, written: Written[Any]) ->
     _changed(ctx, character, written.unread)
 
 
-def _changed(ctx: AnyContext, character: AnyCharacter, unread: list[str]) -> None:
+def _changed(
+    ctx: AnyContext, character: AnyCharacter, unread: list[str], before: Sequence[Row] = ()
+) -> None:
     cast.require_approval(ctx, character)
     character.approved = ctx.step.approved or character.owner != ctx.user
     ctx.tell("character.edited", name=character.name)
     if cast.may_read(ctx, character):
-        cards.show_sheet(ctx, character, unread)
+        cards.show_sheet(ctx, character, unread, before)
 
 
 @feature.command("npc", "gm", gm=True, seats_gm=True, private=True, takes_sheet=True)
 def npc(ctx: AnyContext) -> None:
     if ctx.args.empty:
         raise Refusal(f"{ctx.system.name}.npc_usage")
-    text = _checked_text(ctx, ctx.args.whole)
-    copies = int(found[1]) if (found := _COPIES.search(text)) else 1
+    text, copies = _read_copies(_checked_text(ctx, ctx.args.whole))
     if not 1 <= copies <= limits.CHARACTERS:
         raise Refusal("character.too_many", most=limits.CHARACTERS)
-    written = _read(ctx, _COPIES.sub("", text, count=1), npc=True)
+    written = _read(ctx, text, npc=True)
     names = _free_names(ctx, written.name, copies) if copies > 1 else [written.name]
     if old := cast.name_taken(ctx, names[0]):
         if not old.npc or old.hidden != ctx.remote:
@@ -181,6 +185,16 @@ def npc(ctx: AnyContext) -> None:
         ctx.offer(ctx.button("button.fight", "fight"))
 
 
+def _read_copies(text: str) -> tuple[str, int]:
+    """`x3` ends any line, and `3 ตัว` only the first, since a description may count things too."""
+    first, newline, rest = text.partition("\n")
+    counters = "|".join(spellings("option", "copies"))
+    first = re.sub(rf"(?<![0-9])([0-9]+) ?(?:{counters})$", r" x\1", without_particles(first))
+    text = first + newline + rest
+    found = _COPIES.search(text)
+    return _COPIES.sub("", text, count=1), int(found[1]) if found else 1
+
+
 @feature.command("edit", "characters", private=True, takes_sheet=True)
 def edit(ctx: AnyContext) -> None:
     named = Names(cast.by_name(ctx), exact=not ctx.is_gm, optional=True)
@@ -190,18 +204,20 @@ def edit(ctx: AnyContext) -> None:
     if not named and ctx.system.claims(text):
         ctx.args.accept()
     character = named.value or cast.actor(ctx)
+    before = ctx.system.sheet_rows(ctx, character)
     written = ctx.system.amend(ctx, character, text)
     if written.name:
         if cast.name_taken(ctx, written.name) not in (None, character):
             raise Refusal("character.name_taken", name=written.name)
         character.name = _checked_name(written.name)
-    _changed(ctx, character, written.unread)
+    _changed(ctx, character, written.unread, before)
 
 
 @feature.command("remove", "characters", private=True)
 def remove(ctx: AnyContext) -> None:
     named = Names(cast.by_name(ctx), most=limits.CHARACTERS if ctx.is_gm else 1)
-    ctx.args.read(named)
+    if (unknown := ctx.args.read(named)) and not named:
+        raise Refusal("character.nothing_to_remove", typed=one_line(unknown, 40))
     if not named:
         mine = cast.visible(ctx) if ctx.is_gm else cast.owned_by(ctx, ctx.me.id)
         raise cast.ask_whom(ctx, "remove", mine)

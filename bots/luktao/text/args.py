@@ -1,5 +1,6 @@
 """Reads a command's arguments: names first, then options, and polite particles last."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -10,7 +11,8 @@ from luktao.text.terms import Folded, Names, Number, Term
 _MOST_TERMS_IN_A_CHUNK = 12
 _MOST_CHUNKS = 400
 _MOST_PARTICLES_IN_A_ROW = 6
-_PUNCTUATION = ",:;."
+_PUNCTUATION = ",:;.()"
+_LATIN_AMID_THAI = re.compile(r"(?<![^\s\dก-๛])[a-z]+(?![^\s\dก-๛])", re.IGNORECASE)
 
 
 class Unclear(Exception):
@@ -185,11 +187,21 @@ class _Reader:
         return Unclear(folded.text[start:end], rewrites)
 
 
+def without_particles(text: str) -> str:
+    """Less the polite words that follow it after a space."""
+    words = text.split()
+    while len(words) > 1 and fold(words[-1]) in spellings("particle", "polite"):
+        words.pop()
+    return " ".join(words)
+
+
 def split_at(text: str, word: str) -> list[str]:
     """Cut a text wherever an option word, such as `vs`, stands by itself."""
     parts: list[list[str]] = [[]]
+    ways = spellings("option", word)
+    text = _LATIN_AMID_THAI.sub(lambda it: f" {it[0]} " if it[0].lower() in ways else it[0], text)
     for chunk in text.split():
-        if fold(chunk) in spellings("option", word):
+        if fold(chunk) in ways:
             parts.append([])
         else:
             parts[-1].append(chunk)

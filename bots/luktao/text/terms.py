@@ -81,7 +81,10 @@ class OneOf(Term[str]):
 
 
 class Number(Term[int]):
-    """A whole number: bare, `after` an option word (`pump 2`), or `before` one (`2sp`)."""
+    """A whole number: bare, `after` an option word (`pump 2`), or `before` one (`2sp`).
+
+    It may carry a `sign` that adds nothing to its meaning, as in `/hurt Ann -1` and `pump+1`.
+    """
 
     def __init__(
         self,
@@ -90,18 +93,21 @@ class Number(Term[int]):
         before: str = "",
         default: int | None = None,
         signed: bool = False,
+        sign: str = "",
         most: int = 1,
     ) -> None:
         super().__init__(most)
         self.leading = spellings("option", after) if after else ("",)
         self.trailing = spellings("option", before) if before else ("",)
         self.bare = not after and not before
-        self.default = default
+        self.default, self.sign = default, sign
         self.pattern = _SIGNED if signed else _NUMBER
 
     def matches(self, folded: Folded, at: int) -> Iterator[tuple[int, int]]:
         for start in folded.word_ends(self.leading, at):
-            if number := folded.match(self.pattern, start):
+            apart = start > at and start in folded.ends
+            sign = self.sign if not apart and folded.text.startswith(self.sign, start) else ""
+            if number := folded.match(self.pattern, start + len(sign)):
                 for end in folded.word_ends(self.trailing, number.end()):
                     yield end, int(number[0])
             elif self.default is not None:

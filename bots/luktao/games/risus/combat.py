@@ -142,7 +142,7 @@ def _roll_or_announce(ctx: Ctx, exchange: Exchange, hero: Hero, narration: str) 
     else:
         message = "risus.contest.declared" if exchange.contest else "risus.attack.declared"
         ctx.tell(message, attacker=attacker, defender=defender, move=chosen)
-    ctx.echo(narration)
+    views.echo(ctx, narration)
 
 
 def _roll(ctx: Ctx, exchange: Exchange, narration: str = "") -> None:

@@ -14,6 +14,7 @@ from luktao_rules.risus.sheet import Cliche, Gear, Sheet
 RATING = re.compile(
     r"(?P<open>[(\[]) ?(?P<now>\d{1,6})(?: ?/ ?(?P<full>\d{1,6}))? ?[)\]]", re.ASCII
 )
+_RATING_FIRST = re.compile(r"^([(\[]\d[)\]]) ?([^\d()\[\]]+)$", re.ASCII)
 _DICE_RATING = re.compile(r"([(\[]) ?(\d{1,6}) ?d(\d{0,6}) ?([)\]])", re.ASCII | re.IGNORECASE)
 _BARE_BEFORE_SEPARATOR = re.compile(
     r"(?<=[^\d(\[/+,;.])[ :=-]{0,3}(?<![\d+/])(\d{1,2})(?= ?(?:[,;]|$))", re.ASCII
@@ -45,6 +46,7 @@ def read(text: str, *, npc: bool, name_first: bool = True) -> Written[Sheet]:
     """Without `name_first`, the text only changes a sheet, so it may be any part of one."""
     reader = _Reader()
     lines = clean_lines(_DICE_RATING.sub(_only_d6, text))
+    lines = [_RATING_FIRST.sub(r"\2\1", line) for line in lines]
     if name_first and lines:
         on_command_line = not text.startswith("\n")
         lines = reader.take_name(lines, split=on_command_line, npc=npc)
@@ -83,10 +85,22 @@ def _bracketed(line: str) -> str:
     def bracket(bare: re.Match[str]) -> str:
         return f"({bare[1]})" if int(bare[1]) <= _HIGHEST_BARE_RATING else bare[0]
 
+    line = _counted_in_dice().sub("", line)
     ends_with_number = _BARE_BEFORE_SEPARATOR.search(line) or _double_pump().search(line)
     if ends_with_number and not RATING.search(line):
         line = _BARE_BEFORE_SPACE.sub(bracket, line)
     return _BARE_BEFORE_SEPARATOR.sub(bracket, line)
+
+
+@cache
+def _counted_in_dice() -> re.Pattern[str]:
+    words = "|".join(spellings("sheet", "dice"))
+    return re.compile(rf"(?<=[0-9]) ?(?:{words})(?![^ )\],;])", re.IGNORECASE)
+
+
+@cache
+def _leading_and() -> re.Pattern[str]:
+    return re.compile(rf"^(?:{'|'.join(spellings('sheet', 'and'))}) ")
 
 
 @cache
@@ -168,7 +182,7 @@ class _Reader:
     def _cliches(self, text: str) -> None:
         text, at, last = _bracketed(text), 0, None
         for rating in RATING.finditer(text):
-            name = text[at : rating.start()].strip(_SEPARATORS).removeprefix("and ")
+            name = _leading_and().sub("", text[at : rating.start()].strip(_SEPARATORS))
             at = rating.end()
             if not name_key(name):
                 self.written.unread.append(rating[0])

@@ -9,7 +9,7 @@ from luktao.chat.replies import Card, Meter, Row
 from luktao.engine import cast, fights
 from luktao.games.risus import views
 from luktao.games.risus.options import Options
-from luktao.games.risus.views import Ctx
+from luktao.games.risus.views import Ctx, Hero
 from luktao.table.game import Character
 from luktao.text.args import Args, split_at
 from luktao.text.chances import percent
@@ -54,6 +54,8 @@ class _Party:
 
 def show(ctx: Ctx) -> None:
     first, *others = split_at(ctx.args.text, "vs")
+    if not others:
+        first, *others = split_at(first, "and")
     if len(others) > 1:
         raise Refusal("risus.odds.usage")
     stated = Number(after="tn")
@@ -74,6 +76,7 @@ def _read_party(ctx: Ctx, text: str, stated: Number) -> _Party:
     everyone, mine = cast.by_name(ctx), cast.own(ctx)
     probe = Names(everyone, exact=True)
     Args(text).read(probe)
+    mine = mine if probe else _owner_of_cliche(ctx, text) or mine
     heroes = probe.values or [*filter(None, [mine])]
     named, dice, options = Names(everyone), Number(), Options(ctx, heroes)
     terms = (named, *options.terms) if probe else (*options.terms, named)
@@ -108,6 +111,15 @@ def _read_party(ctx: Ctx, text: str, stated: Number) -> _Party:
     return _Party(
         fights.unit_name(ctx, fight.unit(hero.id)) if len(moves) > 1 else alone, hands, is_mine
     )
+
+
+def _owner_of_cliche(ctx: Ctx, text: str) -> Hero | None:
+    """The speaker's character if it has the cliché named, or else the first that has."""
+    heroes = [*filter(None, [cast.own(ctx)]), *cast.visible(ctx)]
+    readable = [each for each in reversed(heroes) if cast.may_read(ctx, each)]
+    owner = Names({each.name: hero for hero in readable for each in hero.sheet.cliches}, exact=True)
+    Args(text).read(owner)
+    return owner.value
 
 
 def _label(ctx: Ctx, name: str, hand: Hand, has_sheet: bool) -> str:

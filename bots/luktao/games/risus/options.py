@@ -1,19 +1,46 @@
 """Reads what someone wants to roll: a cliché, with pump, luck, gear and the rest."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from luktao.engine import cast
 from luktao.games.risus.grammar import RATING
 from luktao.games.risus.views import Ctx, Hero
-from luktao.text.terms import Flag, Names, Number, Pattern, Term
+from luktao.text.catalog import vocabulary
+from luktao.text.terms import Flag, Folded, Names, Number, Pattern, Term
 from luktao_rules.refusal import Refusal
 from luktao_rules.risus.rolling import NO_CLICHE, Move
 from luktao_rules.risus.sheet import MOST_DICE, Gear
 
-_BONUS = re.compile(r"\+([0-9]{1,6})")
+_BONUS = re.compile(r"[+-][0-9]{1,6}")
+_DIGITS = re.compile(r"[0-9]{1,6}")
 _MOST_GEAR_A_ROLL = 4
+
+
+class _Pump(Number):
+    """`ปั๊ม 2`, or `ปั๊มสอง` from a keyboard whose digits are on another page."""
+
+    def __init__(self) -> None:
+        super().__init__(after="pump", default=1, sign="+", most=2)
+
+    def matches(self, folded: Folded, at: int) -> Iterator[tuple[int, int]]:
+        yield from super().matches(folded, at)
+        for start in folded.word_ends(self.leading, at):
+            for word, number in vocabulary("numeral").items():
+                if folded.text.startswith(word, start):
+                    yield start + len(word), int(number)
+
+
+class _Bonus(Term[int]):
+    """`+2`, `+ 2` or `-1`. A dash that stands apart only leads into the narration."""
+
+    def matches(self, folded: Folded, at: int) -> Iterator[tuple[int, int]]:
+        found = folded.match(_BONUS, at)
+        if not found and folded.text.startswith("+", at):
+            found = folded.match(_DIGITS, at + 1)
+        if found:
+            yield found.end(), int(found[0])
 
 
 def cliche_names(ctx: Ctx, heroes: Iterable[Hero], *, optional: bool = False) -> Names[str]:
@@ -31,9 +58,9 @@ class Options:
         self.cliche = cliche_names(ctx, heroes)
         self.none = Flag("none")
         self.rating = Pattern(RATING)
-        self.pump = Number(after="pump", default=1, most=2)
-        self.lucky = Number(after="lucky", default=1, most=2)
-        self.bonus = Pattern(_BONUS, most=_MOST_GEAR_A_ROLL)
+        self.pump = _Pump()
+        self.lucky = Number(after="lucky", default=1, sign="+", most=2)
+        self.bonus = _Bonus(most=_MOST_GEAR_A_ROLL)
         self.half = Flag("half")
         self.inappropriate = Flag("inappropriate")
         gear = {each.name: each for hero in heroes for each in hero.sheet.gear}
@@ -78,8 +105,10 @@ class Options:
             raise Refusal("risus.roll.one_lucky_shot")
         if len(self.pump.values) > 1:
             raise Refusal("risus.roll.one_pump")
+        if any(each < 0 for each in self.bonus.values):
+            raise Refusal("risus.roll.no_minus")
         gear = list({each.name: each for each in self.gear.values if each.bonus}.values())
-        gear += [Gear("", int(each[1])) for each in self.bonus.values if int(each[1])]
+        gear += [Gear("", each) for each in self.bonus.values if each]
         if sum(each.bonus for each in gear) > MOST_DICE:
             raise Refusal("risus.roll.bonus_too_big", most=MOST_DICE)
         lucky = bool(self.lucky.value or self.lucky_name)

@@ -13,6 +13,7 @@ from luktao.games.risus.views import Ctx, Hero
 from luktao.table import limits
 from luktao.table.game import Character
 from luktao.table.records import Choice
+from luktao.text.args import Args, without_particles
 from luktao.text.fold import name_key, plain
 from luktao.text.terms import Flag, Names, Number
 from luktao_rules.refusal import NothingToActOn, Refusal
@@ -53,7 +54,7 @@ def _stored(hero: Hero, name: str) -> Cliche | None:
 
 def roll(ctx: Ctx) -> bool:
     mine = cast.own(ctx)
-    awaited = [] if ctx.step.secret else combat.awaited_defenders(ctx)
+    awaited = _awaited(ctx)
     heroes = [*awaited, *filter(None, [mine])]
     rated = _RATED.match(plain(ctx.args.text))
     if rated and not any(_stored(hero, rated["name"]) for hero in heroes):
@@ -61,7 +62,7 @@ def roll(ctx: Ctx) -> bool:
     options, stated = Options(ctx, heroes), Number(after="tn")
     narration = ctx.args.read_part(ctx.args.text, *options.terms, stated)
     if not options.cliche.value and not (options.none and awaited):
-        return False
+        return not ctx.step.acting and _roll_for_another(ctx)
     ctx.args.accept(narration)
     hero = next(filter(options.suits, heroes))
     move = options.move(options.chosen(hero) or "")
@@ -69,12 +70,44 @@ def roll(ctx: Ctx) -> bool:
         typed = rated_cliche(cliche.name, options.rating.value)
         if typed.dice != cliche.dice:
             ctx.say("risus.roll.stored_differs", cliche=str(cliche), typed=typed.dice)
-    if hero in awaited and not stated:
-        combat.answer(ctx, hero, move, narration)
-    else:
-        cast.acts(ctx, hero)
-        _roll_alone(ctx, hero, move, stated.value, narration)
+    _roll_stored(ctx, hero, move, stated.value, narration)
     return True
+
+
+def _roll_for_another(ctx: Ctx) -> bool:
+    """The speaker's other character, or the GM's NPC, by its name or by its cliché."""
+    playable = sorted(cast.playable(ctx), key=ctx.system.fallen)
+    owners = {each.name: hero for hero in reversed(playable) for each in hero.sheet.cliches}
+    named, owner = Names(cast.by_name(ctx, playable), exact=True), Names(owners, exact=True)
+    Args(ctx.args.text).read(named, owner)
+    hero = named.value or owner.value
+    if hero is None:
+        return False
+    ctx.step.acting, options, stated = hero.id, Options(ctx, [hero]), Number(after="tn")
+    named = Names(named.named, exact=True)
+    narration = ctx.args.read(named, *options.terms, stated)
+    cliche = options.chosen(hero)
+    if not cliche:
+        raise Ask("roll.what", _ways_to_meet(ctx, hero), name=hero.name)
+    _roll_stored(ctx, hero, options.move(cliche), stated.value, narration)
+    return True
+
+
+def _roll_stored(
+    ctx: Ctx, hero: Hero, move: rolling.Move, target: int | None, narration: str
+) -> None:
+    if target is None and hero in _awaited(ctx):
+        combat.answer(ctx, hero, move, narration)
+        return
+    cast.acts(ctx, hero)
+    _roll_alone(ctx, hero, move, target, narration)
+    fight = ctx.scene.fight
+    if fight and fight.has_turn(hero.id) and not (target or ctx.scene.check or ctx.step.secret):
+        ctx.say("risus.roll.no_attack", line=ctx.t.command("attack", move.cliche))
+
+
+def _awaited(ctx: Ctx) -> list[Hero]:
+    return [] if ctx.step.secret else combat.awaited_defenders(ctx)
 
 
 def _roll_unstored(ctx: Ctx, rated: re.Match[str]) -> bool:
@@ -87,6 +120,8 @@ def _roll_unstored(ctx: Ctx, rated: re.Match[str]) -> bool:
     sheet.check_limits()
     sheet.lucky_shots = int(bool(options.lucky) and not mine)
     _roll_alone(ctx, stand_in, options.move(rated["name"]), stated.value, narration)
+    if mine and not ctx.is_gm:
+        ctx.say("risus.roll.not_stored", name=mine.name)
     return True
 
 
@@ -100,7 +135,7 @@ def _roll_alone(
         rolling.check_target(target)
     thrown = rolling.roll(hero.sheet, move, ctx.die)
     ctx.tell("roll.header", name=hero.name, number=ctx.next_roll())
-    ctx.echo(narration)
+    views.echo(ctx, narration)
     views.tell_throw(ctx, thrown)
     if check and check.is_open_to(hero.id):
         target = check.target
@@ -128,6 +163,9 @@ def check(ctx: Ctx) -> None:
     target, off, everyone = Number(), Flag("off"), Flag("all")
     named = Names(cast.by_name(ctx), limits.CHARACTERS, exact=True)
     label = ctx.args.read(named, target, off, everyone)
+    words, _, last = without_particles(label).rpartition(" ")
+    if not target and last.isdecimal() and not Args(last).read(target):
+        label = words
     if off:
         if ctx.scene.check is None:
             raise NothingToActOn("check.none_open")

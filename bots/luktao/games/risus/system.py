@@ -55,6 +55,8 @@ class Risus(System[Sheet, Scene]):
 
     def read_sheet(self, ctx: Ctx, text: str, *, npc: bool) -> Written[Sheet]:
         written = grammar.read(text, npc=npc)
+        if npc and not written.sheet.cliches:
+            raise Refusal("risus.npc_usage")
         written.sheet.check_limits()
         return written
 

@@ -184,7 +184,8 @@ def assign(ctx: Ctx) -> None:
 def _assign(ctx: Ctx, fight: Fight, team: Team, who: int) -> None:
     ctx.step.settled = True
     views.tell_consequence(ctx, aftermath.LossPlaced(teams.assign(fight, ctx.sheets, team, who)))
-    if ctx.user:
+    rolls_at_once = any(map(ctx.scene.exchange_of, team.members))
+    if ctx.user and not rolls_at_once:
         ctx.offer(fights.move(ctx, team.members, ctx.t("risus.button.sacrifice"), "sacrifice"))
 
 

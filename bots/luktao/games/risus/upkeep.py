@@ -1,14 +1,14 @@
 """Changes to a sheet between rolls: edits, gear, healing and harm."""
 
-from luktao.engine import cast
+from luktao.engine import cast, things
 from luktao.engine.command import Feature
 from luktao.engine.signals import Ask
 from luktao.games.risus import grammar, views
 from luktao.games.risus.options import cliche_names
 from luktao.games.risus.views import Ctx, Hero
 from luktao.table.records import Choice
-from luktao.text.fold import name_key, one_line, plain
-from luktao.text.terms import Flag, Names, Number
+from luktao.text.fold import name_key, one_line
+from luktao.text.terms import Names, Number
 from luktao_rules.refusal import Refusal
 from luktao_rules.risus.rolling import NO_CLICHE, Move
 from luktao_rules.risus.sheet import MOST_DICE, Cliche, Gear, Sheet
@@ -56,9 +56,7 @@ def _add_gear(sheet: Sheet, gear: list[Gear]) -> None:
 
 @feature.command("item", "characters", private=True)
 def item(ctx: Ctx) -> None:
-    named, drop = Names(cast.by_name(ctx) if ctx.is_gm else {}, exact=True), Flag("drop")
-    text = ctx.args.read(named, drop, Flag("add"))
-    hero = named.value or cast.actor(ctx)
+    hero, drop, text = things.read_thing(ctx, lambda sheet: (each.name for each in sheet.gear))
     sheet = hero.sheet
     if drop:
         carried = {name: each for each in sheet.gear for name in (each.name, str(each))}
@@ -68,7 +66,7 @@ def item(ctx: Ctx) -> None:
         sheet.gear.remove(dropped.value)
         ctx.tell("item.dropped", name=hero.name, item=str(dropped.value))
         return
-    gear = grammar.read_gear(plain(text))
+    gear = grammar.read_gear(text)
     if not gear:
         raise Refusal("risus.item.usage")
     _add_gear(sheet, gear)
@@ -79,8 +77,8 @@ def item(ctx: Ctx) -> None:
     ctx.tell("item.gained", name=hero.name, item=", ".join(map(str, gear)))
 
 
-def _read_change(ctx: Ctx, command: str) -> tuple[list[Hero], str | None, int | None]:
-    cliche, amount = cliche_names(ctx, cast.visible(ctx), optional=True), Number()
+def _read_change(ctx: Ctx, command: str, sign: str) -> tuple[list[Hero], str | None, int | None]:
+    cliche, amount = cliche_names(ctx, cast.visible(ctx), optional=True), Number(sign=sign)
     heroes = cast.read_targets(ctx, command, cliche, amount)
     if cliche.value:
         having = [each for each in heroes if each.sheet.find(cliche.value)]
@@ -92,7 +90,7 @@ def _read_change(ctx: Ctx, command: str) -> tuple[list[Hero], str | None, int | 
 
 @feature.command("heal", "gm", gm=True, applies=cast.anyone)
 def heal(ctx: Ctx) -> None:
-    heroes, named, amount = _read_change(ctx, "heal")
+    heroes, named, amount = _read_change(ctx, "heal", "+")
     dice, healed = MOST_DICE if amount is None else amount, False
     for hero in heroes:
         hurt = [each for each in hero.sheet.cliches if each.lost and named in (None, each.name)]
@@ -112,7 +110,7 @@ def heal(ctx: Ctx) -> None:
 
 @feature.command("hurt", "gm", gm=True, applies=cast.anyone)
 def hurt(ctx: Ctx) -> None:
-    heroes, named, amount = _read_change(ctx, "hurt")
+    heroes, named, amount = _read_change(ctx, "hurt", "-")
     dice, fight = 1 if amount is None else amount, ctx.scene.fight
     for hero in heroes:
         usable = hero.sheet.usable() or hero.sheet.cliches[:1]

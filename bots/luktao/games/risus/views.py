@@ -4,6 +4,9 @@ from luktao.chat.replies import Meter, Row
 from luktao.engine import cast, fights
 from luktao.engine.context import Context
 from luktao.table.game import Character
+from luktao.text.args import without_particles
+from luktao.text.catalog import spellings
+from luktao.text.fold import name_key
 from luktao_rules.risus import aftermath, exchanges
 from luktao_rules.risus.exchanges import Clash, Throws
 from luktao_rules.risus.rolling import NO_CLICHE, Hand, Move, Throw
@@ -53,9 +56,11 @@ def sheet_rows(ctx: Ctx, hero: Hero) -> list[Row]:
 def glance_rows(ctx: Ctx, hero: Hero) -> list[Row]:
     sheet, fight = hero.sheet, ctx.scene.fight
     hurt_first = sorted(sheet.cliches, key=lambda each: not each.lost)[:_CLICHES_AT_A_GLANCE]
-    rows = [_cliche_row(each) for each in sheet.cliches if each in hurt_first]
-    if len(sheet.cliches) > len(rows):
-        rows.append(Row("…", style="muted"))
+    shown = [each for each in sheet.cliches if each in hurt_first]
+    rows = [_cliche_row(each) for each in shown if each.lost or each is shown[0]]
+    others = [str(each) for each in shown[1:] if not each.lost]
+    others += ["…"] if len(sheet.cliches) > len(shown) else []
+    rows += [Row(" · ".join(others))] if others else []
     if fight and NO_CLICHE in fight.condition(hero.id).spare_lost:
         rows.append(Row(rating(ctx, hero.id, NO_CLICHE)))
     return rows + ([Row(luck(ctx, sheet), style="muted")] if sheet.lucky_shots else [])
@@ -115,6 +120,14 @@ def faces_text(faces: list[int]) -> str:
     return " ".join(map(str, faces[:_FACES_SHOWN])) + (" …" if faces[_FACES_SHOWN:] else "")
 
 
+def echo(ctx: Ctx, narration: str) -> None:
+    """Narration is never read for options, so say so when it ends with a pump."""
+    ctx.echo(narration)
+    ending = name_key(without_particles(narration)) if narration else ""
+    if ending[-1:].isdigit() and ending[:-1].endswith(spellings("option", "pump")):
+        ctx.say("risus.roll.pump_too_late")
+
+
 def tell_throw(ctx: Ctx, thrown: Throw, name: str = "") -> None:
     ctx.tell(
         "risus.throw.sixes" if thrown.sixes_only else "roll.result",
@@ -153,7 +166,7 @@ def tell_clash(ctx: Ctx, clash: Clash, narration: str = "") -> None:
     attacker, defender = (_side_name(ctx, side) for side in (clash.attack, clash.defence))
     header = "risus.contest.header" if clash.contest else "risus.attack.header"
     ctx.tell(header, attacker=attacker, defender=defender, number=ctx.next_roll())
-    ctx.echo(narration)
+    echo(ctx, narration)
     if clash.first_spare_dice:
         ctx.tell("risus.fight.desperate")
     _tell_side(ctx, clash.attack)

@@ -35,6 +35,7 @@ def check(ctx: Ctx) -> None:
         activities.set_check(ctx.scene, None)
         ctx.tell("check.closed")
         return
+    terms.read_price_and_chance(narration)
     task = terms.task()
     if task is None:
         raise _ask_for_the_rest(ctx, terms, "check", ())

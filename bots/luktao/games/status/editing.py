@@ -12,7 +12,7 @@ from luktao.games.status.views import Ctx, Hero
 from luktao.text.fold import name_key
 from luktao_rules.refusal import Refusal
 from luktao_rules.status import growth
-from luktao_rules.status.sheet import Item, Sheet, Skill, Trait
+from luktao_rules.status.sheet import CMB_PARTS, Item, Sheet, Skill, Trait, Value
 
 Named = TypeVar("Named", Trait, Skill, Item)
 
@@ -26,10 +26,18 @@ def read_sheet(ctx: Ctx, text: str, *, npc: bool) -> Written[Sheet]:
     draft, sheet = grammar.read(text), Sheet.blank(npc=npc)
     if not npc and not draft.values:
         raise Refusal("status.sheet.none")
+    if npc and not draft.values.keys() & set(CMB_PARTS):
+        _share_out_cmb(draft)
     with growth.paying(sheet, ctx.budget("budget")):
         _apply(ctx, sheet, draft, by_gm=npc)
     _check_sums(ctx, sheet, draft)
     return Written(draft.name, sheet, draft.unread)
+
+
+def _share_out_cmb(draft: Draft) -> None:
+    """A GM in a hurry gives a creature only the number that it fights with."""
+    share, spare = divmod(draft.tallies.get("cmb", 0), len(CMB_PARTS))
+    draft.values |= {stat: Value(share + (at < spare)) for at, stat in enumerate(CMB_PARTS)}
 
 
 def amend(ctx: Ctx, character: Hero, text: str) -> Written[Sheet]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from functools import cache
 
-from luktao.engine import cast, fights
+from luktao.engine import cast, fights, things
 from luktao.engine.command import Feature
 from luktao.engine.signals import Ask, NeedsApproval
 from luktao.games.status import notation, options, views
@@ -70,7 +70,7 @@ def purchases(ctx: Ctx, hero: Hero) -> list[Choice]:
 
 @feature.command("spend", "characters", private=True, applies=cast.anyone)
 def spend(ctx: Ctx) -> None:
-    named, stats = options.whose(ctx), options.stats(VALUES, len(VALUES))
+    named, stats = things.whose(ctx), options.stats(VALUES, len(VALUES))
     amounts, skill = Number(signed=True, most=len(VALUES)), options.skills(ctx, *cast.playable(ctx))
     ctx.args.read(named, stats, amounts, skill, options.stats(["point"]))
     hero, budget = named.value or cast.actor(ctx), ctx.budget("budget")
@@ -101,7 +101,7 @@ def _from_word() -> re.Pattern[str]:
 
 @feature.command("skill", "characters", private=True, applies=cast.anyone)
 def skill(ctx: Ctx) -> None:
-    hero, drop, text = options.read_thing(ctx)
+    hero, drop, text = things.read_thing(ctx, lambda sheet: (each.name for each in sheet.skills))
     cast.require_readable(ctx, hero)
     if drop:
         _forget(ctx, hero, text)

@@ -7,8 +7,6 @@ from typing import Any
 from luktao.engine import cast
 from luktao.games.status.views import Ctx, Hero
 from luktao.text.args import Args
-from luktao.text.catalog import spellings
-from luktao.text.fold import fold, plain
 from luktao.text.terms import Flag, Folded, Names, Number, OneOf, Term
 from luktao_rules.refusal import Refusal
 from luktao_rules.status.activities import check_task
@@ -20,12 +18,6 @@ _WORDS_SEARCHED = 30
 
 def stats(among: Iterable[str] = COMPARABLE, most: int = 1) -> OneOf:
     return OneOf(among, most, context="stat")
-
-
-def whose(ctx: Ctx) -> Names[Hero]:
-    """The GM may name anyone, and a player their own."""
-    among = None if ctx.is_gm else cast.owned_by(ctx, ctx.user)
-    return Names(cast.by_name(ctx, among), exact=True)
 
 
 def _names(
@@ -70,25 +62,12 @@ def pluck(text: str, *terms: Term[Any]) -> str:
     return " ".join(kept + chunks)
 
 
-def read_thing(ctx: Ctx) -> tuple[Hero, bool, str]:
-    """For `/item` and `/skill`: whose it is, whether to drop it, and what it is, less particles."""
-    named, drop = whose(ctx), Flag("drop")
-    text = ctx.args.read(named, drop, Flag("add"))
-    glued = [each for each in drop.words if not each.isascii() and text.startswith(each)]
-    if glued and not drop:
-        ctx.args.unread = text = text.removeprefix(glued[0])
-    words = plain(text).split()
-    while len(words) > 1 and fold(words[-1]) in spellings("particle", "polite"):
-        words.pop()
-    return named.value or cast.actor(ctx), bool(drop or glued), " ".join(words)
-
-
 class Amounts(Term[str | int]):
     """`2`, `sp`, `sp 1` or `hp 2 sp 1`."""
 
-    def __init__(self) -> None:
+    def __init__(self, sign: str) -> None:
         super().__init__(most=2 * len(POOLS))
-        self._pool, self._number = stats(POOLS), Number()
+        self._pool, self._number = stats(POOLS), Number(sign=sign)
 
     def matches(self, folded: Folded, at: int) -> Iterable[tuple[int, str | int]]:
         return [*self._pool.matches(folded, at), *self._number.matches(folded, at)]
@@ -119,6 +98,10 @@ class TaskTerms:
                 ctx.args.accept()
                 return pluck(narration, *(terms[:-1] if marked else terms))
         return narration
+
+    def read_price_and_chance(self, narration: str) -> None:
+        """A GM writes these into the sentence: `มีโอกาสได้ rare item 10%`."""
+        pluck(narration, self.chance, *(() if any(self._costs) else self._costs))
 
     @property
     def difficulty(self) -> int | None:

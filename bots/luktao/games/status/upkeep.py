@@ -1,6 +1,6 @@
 """Changes to a sheet between exchanges: items, healing and harm."""
 
-from luktao.engine import cast
+from luktao.engine import cast, things
 from luktao.engine.command import Feature
 from luktao.games.status import editing, learning, notation, options, views
 from luktao.games.status.views import Ctx, Hero
@@ -14,7 +14,7 @@ feature = Feature("help.status")
 
 @feature.command("item", "characters", private=True)
 def item(ctx: Ctx) -> None:
-    hero, drop, text = options.read_thing(ctx)
+    hero, drop, text = things.read_thing(ctx, lambda sheet: (each.name for each in sheet.items))
     if drop:
         _drop(ctx, hero, text)
         return
@@ -43,7 +43,7 @@ def _drop(ctx: Ctx, hero: Hero, typed: str) -> None:
 
 @feature.command("heal", "gm", gm=True, applies=cast.anyone)
 def heal(ctx: Ctx) -> None:
-    heroes = cast.read_targets(ctx, "heal", typed := options.Amounts())
+    heroes = cast.read_targets(ctx, "heal", typed := options.Amounts("+"))
     amounts = typed.by_pool(POOLS)
     were_down = [hero.id for hero in heroes if hero.sheet.down]
     healed = [
@@ -61,7 +61,7 @@ def heal(ctx: Ctx) -> None:
 
 @feature.command("hurt", "gm", gm=True, applies=cast.anyone)
 def hurt(ctx: Ctx) -> None:
-    heroes = cast.read_targets(ctx, "hurt", typed := options.Amounts())
+    heroes = cast.read_targets(ctx, "hurt", typed := options.Amounts("-"))
     given = typed.by_pool(["hp"])
     ctx.echo(ctx.args.unread)
     amounts = {pool: 1 if amount is None else amount for pool, amount in given.items()}
