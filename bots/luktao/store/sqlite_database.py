@@ -39,7 +39,9 @@ class Database:
             if path:
                 path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 path.touch(mode=0o600)
-            connection = sqlite3.connect(path or ":memory:", BUSY_SECONDS, isolation_level=None)
+            connection = sqlite3.connect(
+                path or ":memory:", timeout=BUSY_SECONDS, isolation_level=None
+            )
             connection.executescript((files(__package__) / "schema.sql").read_text("utf-8"))
         except (OSError, sqlite3.Error) as error:
             raise StoreUnusable(f"Cannot open {path} ({error}). Check LUKTAO_DATA_DIR.") from None
