@@ -51,9 +51,9 @@ _EXPLODE = _pattern(r"!| ++!(?=$|[-+*/<>=≤≥) ]|k[hl\d]|d[hl])")
 _SELECT = _pattern(
     r"(?: ++(?=(?:k[hl]?|d[hl])(?:$|[^a-z.'])))?(k[hl]?|d[hl])(?: *+(\d++)(?![a-z])|(\d*+))"
 )
-# What cannot begin a label, since it looks like more of the expression.
+# What cannot begin a label, since it looks like more of the expression. ก is on the D key.
 _BROKEN = _pattern(
-    r"[-+*/<>=≤≥!%^)a-z\d]|[.,(]\d"
+    r"[-+*/<>=≤≥!%^)a-z\d]|[.,(ก]\d"
     r"| ++(?:[+≤≥]|[<>]=|[-*/<>=]++ *+(?:$|[-+\d])|x *+\d|d[hl]?\d++ *+$)"
 )
 
