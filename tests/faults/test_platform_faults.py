@@ -62,7 +62,7 @@ async def test_fifty_people_roll_in_the_same_second(servers, line, telegram, pla
 async def test_a_429_holds_up_only_its_own_chat(servers, telegram):
     held, free = Group(telegram, 2), Group(telegram, 3)
     calls = telegram.calls["sendMessage"]
-    telegram.fail(429, retry_after=2)
+    telegram.fail(429, retry_after=5)
     await roll(held, 2)
     await eventually(lambda: telegram.calls["sendMessage"] > calls)
 
