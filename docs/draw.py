@@ -18,7 +18,6 @@ import click
 
 from luktao import rulebook
 from luktao.line.messages import pack
-from luktao.service.service import Engine
 from luktao.store.sqlite import SqliteStore
 from luktao.terminal.script import Script, is_remark
 from luktao.terminal.stage import Clock
@@ -78,8 +77,7 @@ def message(sent):
 
 
 def phones(conversation):
-    engine = Engine(rulebook.decide, rulebook.apology, rulebook.overflow_notice)
-    table = TerminalTable(SqliteStore(None), engine, Clock(stopped_at=0))
+    table = TerminalTable(SqliteStore(None), rulebook.ENGINE, Clock(stopped_at=0))
     script, drawn = Script(table, Path()), []
     for entry in re.split(r"\n(?!\|)", conversation):
         if entry == "# drawn":
