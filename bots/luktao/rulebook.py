@@ -31,7 +31,7 @@ from luktao.features import (
 from luktao.games import systems
 from luktao.service.engine import Engine
 from luktao.table.codec import Unreadable, decode_table
-from luktao.text.catalog import DEFAULT_LANGUAGE, Language, languages
+from luktao.text.catalog import DEFAULT_LANGUAGE, language_or_default, languages
 
 _FEATURES = (
     *(dice, secrets, odds, sheets, party, turns, seat, lineup, rulings),
@@ -53,18 +53,16 @@ def apology(state: bytes | None, event: Event) -> Reply | None:
     code, message = DEFAULT_LANGUAGE, "error.unreadable"
     with suppress(Unreadable):
         code, message = decode_table(state).language if state else code, "error.unexpected"
-    return Reply(event.place, _language(code)(message), language=code)
+    return Reply(event.place, language_or_default(code)(message), language=code)
 
 
 def overflow_notice(reply: Reply) -> Reply:
-    return Reply(reply.place, _language(reply.language)("error.overflow"), language=reply.language)
+    return Reply(
+        reply.place, language_or_default(reply.language)("error.overflow"), language=reply.language
+    )
 
 
 ENGINE = Engine(decide, apology, overflow_notice)
-
-
-def _language(code: str) -> Language:
-    return languages().get(code) or languages()[DEFAULT_LANGUAGE]
 
 
 def menu() -> dict[str, list[tuple[str, str]]]:

@@ -26,8 +26,7 @@ class _NotMeant(Exception):
     """The line only looked like this command."""
 
 
-def run_calls(ctx: AnyContext, calls: list[Call], acting: int = 0) -> bool:
-    """Whether all went ahead."""
+def run_calls(ctx: AnyContext, calls: list[Call], acting: int = 0) -> None:
     for call in calls:
         for reading in call.readings:
             try:
@@ -36,9 +35,8 @@ def run_calls(ctx: AnyContext, calls: list[Call], acting: int = 0) -> bool:
                 continue
             except (Refusal, Unclear, NeedsApproval, NeedsConfirmation) as stop:
                 answer(ctx, stop)
-                return False
+                return
             break
-    return True
 
 
 def _attempt(ctx: AnyContext, reading: Reading, args: Args, acting: int) -> None:

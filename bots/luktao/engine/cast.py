@@ -1,6 +1,6 @@
 """Which characters a speaker may see, name and play. Secrets leave through here or not at all."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from luktao.chat.events import Message
@@ -134,6 +134,22 @@ def hidden_by_name(ctx: Context[SheetT, SceneT]) -> dict[str, Character[SheetT]]
     """For the commands with which the GM brings a hidden NPC on, by its full name."""
     hidden = [each for each in ctx.game.characters.values() if each.hidden and ctx.is_gm]
     return by_name(ctx, hidden)
+
+
+def names_on_sheets(
+    ctx: Context[SheetT, SceneT],
+    characters: Iterable[Character[SheetT]],
+    names_of: Callable[[SheetT], Iterable[str]],
+    *,
+    optional: bool = False,
+) -> Names[str]:
+    """Those on a veiled sheet work when typed in full, and are never suggested."""
+    listed: dict[str, str] = {}
+    unlisted: dict[str, str] = {}
+    for character in characters:
+        names = {name: name for name in names_of(character.sheet)}
+        (listed if may_read(ctx, character) else unlisted).update(names)
+    return Names(listed, unlisted=unlisted, optional=optional)
 
 
 def name_taken(ctx: AnyContext, name: str) -> AnyCharacter | None:

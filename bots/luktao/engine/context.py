@@ -19,7 +19,7 @@ from luktao.table.game import Character, Game, SceneT, SheetT
 from luktao.table.records import ECHO, Choice, Line
 from luktao.table.table import Member, Table
 from luktao.text.args import Args
-from luktao.text.catalog import DEFAULT_LANGUAGE, Language, languages
+from luktao.text.catalog import Language, language_or_default
 from luktao.text.fold import listed, one_line
 from luktao_rules.dice.limits import MOST_DICE
 from luktao_rules.refusal import Refusal
@@ -202,7 +202,7 @@ class Context(Generic[SheetT, SceneT]):
         code = self.table.language
         if self.remote and self.place.private and self.user in self.table.members:
             code = self.me.private_language or code
-        return languages().get(code) or languages()[DEFAULT_LANGUAGE]
+        return language_or_default(code)
 
     @property
     def page(self) -> Page:

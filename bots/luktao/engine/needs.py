@@ -7,6 +7,8 @@ from typing import Generic, TypeVar
 
 from msgspec import Struct
 
+from luktao.table.records import OFFERS
+
 Answer = TypeVar("Answer")
 
 
@@ -19,6 +21,10 @@ class LogTail(Need[list[bytes]], frozen=True):
 
     log: str
     last: int = 0
+
+
+RECENT_OFFERS = LogTail(OFFERS, 8)
+"""Nearly every tap needs no more than these, so they are loaded with its table."""
 
 
 class SenderName(Need[str], frozen=True):

@@ -6,6 +6,7 @@ from luktao.chat.events import Tap
 from luktao.chat.replies import MOST_BUTTONS, Button
 from luktao.engine import calls, cast
 from luktao.engine.context import AnyContext, Page
+from luktao.engine.needs import RECENT_OFFERS
 from luktao.engine.reading import read_post
 from luktao.engine.steps import step
 from luktao.table import limits
@@ -15,7 +16,6 @@ from luktao.text.fold import one_line
 from luktao_rules.refusal import Refusal
 
 _DATA = re.compile(r"(\w{0,6}) ([0-9]{1,12}) ([0-9]{1,2})", re.ASCII)
-_USUALLY_ENOUGH = 8
 _LONGEST_LABEL = 60
 
 
@@ -81,7 +81,7 @@ def _find(ctx: AnyContext, data: str) -> tuple[Offer, int]:
     if (parts := _DATA.fullmatch(data)) and parts[1] == _stamp(ctx):
         age, position = ctx.table.offers - int(parts[2]), int(parts[3])
         if 0 <= age < limits.OFFERS:
-            recent = ctx.logs.raw(OFFERS, max(age + 1, _USUALLY_ENOUGH))
+            recent = ctx.logs.raw(OFFERS, max(age + 1, RECENT_OFFERS.last))
             if age < len(recent):
                 offer = decode(recent[-1 - age], Offer)
                 if offer.id == int(parts[2]) and position < len(offer.choices):

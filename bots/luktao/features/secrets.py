@@ -35,7 +35,7 @@ def secret(ctx: AnyContext) -> None:
     # From here on the step is public: its announcement, and whatever the roll sets off.
     step.pages.clear()
     step.secret = False
-    ctx.tell("secret.rolled", name=roller.name or ctx.t("person.someone"), number=number)
+    ctx.tell("secret.rolled", name=ctx.person(roller.id), number=number)
     ctx.offer(
         ctx.button("button.peek", "peek", number), ctx.button("button.reveal", "reveal", number)
     )

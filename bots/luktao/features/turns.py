@@ -1,6 +1,6 @@
 """Whose move it is, giving one up, and being away."""
 
-from luktao.chat.replies import Row
+from luktao.chat.replies import MOST_BUTTONS, Row
 from luktao.engine import cards, cast, deadlines, dispatch, fights, waiting
 from luktao.engine.command import Feature
 from luktao.engine.context import AnyContext
@@ -62,7 +62,7 @@ def moves(ctx: AnyContext) -> None:
         raise Refusal("wait.not_for_you") if waits else NothingToActOn("wait.nothing")
     wait = next((each for each in mine if named.value in each.characters), mine[0])
     others = {each.characters[0].name: each for each in mine if each.name != wait.name}
-    choices = fights.while_waiting(wait.key, wait.moves())[: 12 - min(len(others), 3)]
+    choices = fights.while_waiting(wait.key, wait.moves())[: MOST_BUTTONS - min(len(others), 3)]
     for name, other in others.items():
         choice = ctx.button("button.more", "moves", name, user=ctx.user)
         choice.label = ctx.t("button.moves_of", name=other.name)

@@ -7,7 +7,7 @@ from secrets import token_hex
 
 from luktao.chat.events import Event, Joined, Moved, Place, Removed, Tap, Tick
 from luktao.chat.platform import Handled, StoreDown
-from luktao.engine.needs import LogTail
+from luktao.engine.needs import RECENT_OFFERS
 from luktao.service.commits import Drafter
 from luktao.service.deciding import Decider
 from luktao.service.engine import Engine
@@ -30,8 +30,6 @@ from luktao.store.protocol import (
 MOST_ATTEMPTS = 50
 FAILED_TIMER_SECONDS = 600
 
-_OFFERS = LogTail("offers", 8)
-"""Nearly every tap needs these, so they come with its table."""
 _TICK = Tick(id="", place=Place("timer", ""))
 _NOTHING = Handled()
 
@@ -86,7 +84,7 @@ class Referee:
 
     async def _referee(self, route: Route, event: Event) -> tuple[str, Handled]:
         event_id = qualified(event.place.platform, event.id) if event.id else ""
-        log, last = (_OFFERS.log, _OFFERS.last) if isinstance(event, Tap) else ("", 0)
+        log, last = (RECENT_OFFERS.log, RECENT_OFFERS.last) if isinstance(event, Tap) else ("", 0)
         loaded = await self._store.load(route, event_id, log, last)
         # A table's own chat, its players' private chats and its timer take turns.
         table = loaded.table or token_hex(8)
@@ -115,7 +113,9 @@ class Referee:
             return "duplicate", _NOTHING
 
         table = loaded.table or token_hex(8)
-        fetched: dict[object, object] = {_OFFERS: loaded.tail} if isinstance(event, Tap) else {}
+        fetched: dict[object, object] = (
+            {RECENT_OFFERS: loaded.tail} if isinstance(event, Tap) else {}
+        )
         try:
             outcome = await self._decider.decide(table, loaded.state, event, now, fetched)
             if outcome:

@@ -61,6 +61,11 @@ def languages() -> dict[str, Language]:
     return {folder.name: Language(folder.name, folder.rglob("*.po")) for folder in folders}
 
 
+def language_or_default(code: str) -> Language:
+    """A table may have been stored in a language that this host does not have."""
+    return languages().get(code) or languages()[DEFAULT_LANGUAGE]
+
+
 @cache
 def spellings(context: str, word_id: str) -> tuple[str, ...]:
     """A word's folded spellings in every language, longest first."""

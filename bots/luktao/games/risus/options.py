@@ -44,12 +44,9 @@ class _Bonus(Term[int]):
 
 
 def cliche_names(ctx: Ctx, heroes: Iterable[Hero], *, optional: bool = False) -> Names[str]:
-    """A veiled NPC's clichés work when typed in full, and are never suggested."""
-    open_, veiled = dict[str, str](), dict[str, str]()
-    for hero in heroes:
-        names = open_ if cast.may_read(ctx, hero) else veiled
-        names |= {each.name: each.name for each in hero.sheet.cliches}
-    return Names(open_, unlisted=veiled, optional=optional)
+    return cast.names_on_sheets(
+        ctx, heroes, lambda sheet: [each.name for each in sheet.cliches], optional=optional
+    )
 
 
 class Options:

@@ -17,12 +17,11 @@ Ctx = Context[Sheet, Scene]
 Hero = Character[Sheet]
 
 _FACES_SHOWN = 40
-_PIPS_SHOWN = 10
 _CLICHES_AT_A_GLANCE = 6
 
 
 def _cliche_row(cliche: Cliche, *notes: str) -> Row:
-    meter = Meter("pips" if cliche.full <= _PIPS_SHOWN else "bar", cliche.dice, cliche.full)
+    meter = Meter("pips", cliche.dice, cliche.full)
     return Row(" · ".join(filter(None, (str(cliche), *notes))), meter)
 
 

@@ -1,6 +1,6 @@
 """What Status commands look for in their arguments."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import cycle
 from typing import Any
 
@@ -11,7 +11,7 @@ from luktao.text.terms import Flag, Folded, Names, Number, OneOf, Term
 from luktao_rules.refusal import Refusal
 from luktao_rules.status.activities import check_task
 from luktao_rules.status.scene import Task
-from luktao_rules.status.sheet import COMPARABLE, POOLS, Item, Sheet, Skill
+from luktao_rules.status.sheet import COMPARABLE, POOLS, Skill
 
 _WORDS_SEARCHED = 30
 
@@ -20,24 +20,12 @@ def stats(among: Iterable[str] = COMPARABLE, most: int = 1) -> OneOf:
     return OneOf(among, most, context="stat")
 
 
-def _names(
-    ctx: Ctx, heroes: Iterable[Hero], things: Callable[[Sheet], Sequence[Skill | Item]]
-) -> Names[str]:
-    """Those on a veiled sheet work when typed in full, and are never suggested."""
-    listed: dict[str, str] = {}
-    unlisted: dict[str, str] = {}
-    for hero in heroes:
-        names = {each.name: each.name for each in things(hero.sheet)}
-        (listed if cast.may_read(ctx, hero) else unlisted).update(names)
-    return Names(listed, unlisted=unlisted)
-
-
 def skills(ctx: Ctx, *heroes: Hero) -> Names[str]:
-    return _names(ctx, heroes, lambda sheet: sheet.skills)
+    return cast.names_on_sheets(ctx, heroes, lambda sheet: [each.name for each in sheet.skills])
 
 
 def items(ctx: Ctx, *heroes: Hero) -> Names[str]:
-    return _names(ctx, heroes, lambda sheet: sheet.items)
+    return cast.names_on_sheets(ctx, heroes, lambda sheet: [each.name for each in sheet.items])
 
 
 def skill_of(hero: Hero, named: Names[str]) -> Skill | None:

@@ -45,8 +45,7 @@ def _tell_team(ctx: Ctx, members: list[int]) -> None:
     ctx.page.shows_waits = True
     if len(members) == 1:
         ctx.tell("status.team.started", name=names)
-        join = ctx.button("button.join_team", "team", names)
-        ctx.offer(*fights.while_waiting(fights.fight_key(fight), [join]))
+        ctx.offer(ctx.button("button.join_team", "team", names))
         return
     readable = all(cast.may_read(ctx, ctx[who]) for who in members)
     total = f" · {label(fight.stat)} {combat.strength(fight, ctx.sheets, members)}"
