@@ -126,3 +126,11 @@ def test_the_gm_can_take_back_twenty_changes(bare):
         bare.say("gm", "/hurt Ogre 1\n/heal Ogre")
     said = [bare.say("gm", "/undo").text for _ in range(21)]
     assert "undid" in said[19] and "nothing to take back" in said[20]
+
+
+def test_a_refused_tap_does_not_end_an_absence(bare):
+    anns, ogres, *_ = bare.say("gm", "/fight").buttons
+    bare.say("ann", "/away 2d")
+    assert "out of date" in bare.press("ann", anns).text
+    assert "for Ogre" in bare.press("ann", ogres).text
+    assert "Ogre attacks Ann  #1" in bare.press("gm", ogres).text

@@ -85,7 +85,8 @@ def answer(ctx: AnyContext, stop: Stop) -> None:
     tried = ctx.step
     with step(ctx) as now:
         now.command, now.file = tried.command, tried.file
-        _welcome_back(ctx)
+        if not ctx.tapped:
+            _welcome_back(ctx)
         match stop:
             case NeedsApproval():
                 _put_to_gm(ctx, stop.character, stop.reason)
