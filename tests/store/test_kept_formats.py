@@ -1,21 +1,30 @@
-"""A table as each released format stored it, which every later version must play on from.
+"""Tables as each released format stored them, which every later version must play on from.
 
-For a new format, `--rewrite` adds its files. It never replaces those that are kept.
+`kept/GAME.before.txt` was played by the version that released a format, and left the files in that
+format's folder. `kept/GAME.after.txt` is how each of them must go on. For a new format, `--rewrite`
+adds its folder. It never replaces a file that is kept.
 """
 
 import json
+import re
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from luktao.chat.platform import TryLater
+from luktao.store.backup import backup, restore
 from luktao.store.redis import RedisStore
 from luktao.store.sqlite import SqliteStore
 from luktao.table.codec import FORMAT
+from tests.post.campaigns import file_in, send_file
+from tests.support.conversations import Conversation
 from tests.support.driver import Driver
 
 KEPT = Path(__file__).parent / "kept"
+GAMES = ["risus", "status"]
+FORMATS = range(1, FORMAT + 1)
 
 
 class OnSqlite:
@@ -35,6 +44,9 @@ class OnSqlite:
         with closing(sqlite3.connect(self._path)) as database:
             database.executescript(dump)
 
+    def empty(self):
+        self._path.unlink()
+
 
 class OnRedis:
     suffix = "redis"
@@ -49,12 +61,17 @@ class OnRedis:
     def dump(self):
         commands = (self._writing(key) for key in sorted(self._client.keys()))
         return "\n".join(
-            json.dumps(each, ensure_ascii=False, default=bytes.decode) for each in commands
+            json.dumps(each, default=lambda stored: stored.decode("latin-1")) for each in commands
         )
 
     def fill(self, dump):
         for command in dump.splitlines():
-            self._client.execute_command(*json.loads(command))
+            self._client.execute_command(
+                *(str(part).encode("latin-1") for part in json.loads(command))
+            )
+
+    def empty(self):
+        self._client.flushall()
 
     def _writing(self, key):
         client = self._client
@@ -75,29 +92,106 @@ class OnRedis:
         return ["SET", key, client.get(key)]
 
 
-def stop_in_mid_fight(table):
-    table.say("ann", "/new สมชาย\nนักสืบ(4), นักพูด(3)")
-    table.say("gm", "/npc โจร(3)\n/deadline 24h\n/fight")
-    table.dice.chosen += [3, 4, 6, 4, 5, 1, 2]
-    table.say("ann", "/attack โจร นักสืบ")
+def play_before(table, game, folder):
+    """Ends with a reply that the platform has yet to take."""
+    conversation = Conversation(table, folder)
+    conversation.replay((KEPT / f"{game}.before.txt").read_text("utf-8"))
+    assert conversation.faults == []
+
+    async def refuse(replies, **_):
+        raise TryLater("busy", 30)
+
+    table.platform.send = refuse
+    table.dice.chosen += [19]
+    table.say("gm", "/roll 1d20 the weather")
+    del table.platform.send
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT + 1))
-@pytest.mark.parametrize("kind", [OnSqlite, OnRedis])
-def test_a_kept_table_plays_on(kind, version, request):
-    stored = kind(request)
-    path = KEPT / f"format-{version}.{kind.suffix}"
+def kept(name, version, request, write):
+    path = KEPT / f"format-{version}" / name
     if version == FORMAT and not path.exists() and request.config.getoption("rewrite"):
+        path.parent.mkdir(exist_ok=True)
+        write(path)
+    return path
+
+
+def check_what_follows(table, game, request):
+    path, folder = KEPT / f"{game}.after.txt", request.getfixturevalue("tmp_path")
+    conversation = Conversation(table, folder)
+    played = conversation.replay(path.read_text("utf-8"))
+    if request.config.getoption("rewrite"):
+        path.write_text(played, "utf-8")
+    assert played == path.read_text("utf-8")
+    assert conversation.faults == []
+
+
+def story_of(table):
+    page = file_in(table.say("gm", "/story")).decode()
+    return " ".join(re.sub(r"<[^>]*>", " ", page.partition("<body")[2]).split()[1:]) + "\n"
+
+
+@pytest.mark.parametrize("version", FORMATS)
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("kind", [OnSqlite, OnRedis])
+def test_a_kept_table_plays_on(kind, game, version, request, tmp_path):
+    stored = kind(request)
+
+    def write(path):
         with Driver(store=stored.open()) as table:
-            stop_in_mid_fight(table)
+            play_before(table, game, tmp_path)
         path.write_text(stored.dump() + "\n", "utf-8")
-    else:
-        stored.fill(path.read_text("utf-8"))
+        stored.empty()
+
+    stored.fill(kept(f"{game}.{kind.suffix}", version, request, write).read_text("utf-8"))
 
     with Driver(store=stored.open()) as table:
-        assert "โจร(2/3)" in table.say("ann", "/party").text
-        assert "นักพูด(3)" in table.say_in_private("ann", "/sheet").text
-        assert "โจร" in table.wait(25 * 3600).text
-        table.say("gm", "/undo\n/undo")
-        assert "โจร(3)" in table.say("ann", "/party").text
-        assert "#2" in table.say("ann", "/roll 2d6").text
+        check_what_follows(table, game, request)
+
+
+@pytest.mark.parametrize("version", FORMATS)
+@pytest.mark.parametrize("game", GAMES)
+def test_a_kept_backup_restores_with_its_story(game, version, request, tmp_path, table):
+    def write(path):
+        with Driver() as source:
+            play_before(source, game, tmp_path)
+            source.run(backup(source.store, path))
+
+    table.run(restore(table.store, kept(f"{game}.backup", version, request, write)))
+
+    check_the_campaign(table, game, request)
+
+
+@pytest.mark.parametrize("version", FORMATS)
+@pytest.mark.parametrize("game", GAMES)
+def test_a_kept_export_imports_with_its_story(game, version, request, tmp_path, table):
+    def write(path):
+        with Driver() as source:
+            play_before(source, game, tmp_path)
+            path.write_bytes(file_in(source.say_in_private("gm", "/export")))
+
+    table.say("gm", f"/lang {'en' if game == 'risus' else 'th'}\n/gm")
+    table.go_to(topic="7", title={"risus": "Harbour", "status": "โกดัง"}[game])
+    table.say("gm", "/gm")
+    table.go_to()
+
+    send_file(table, tmp_path, kept(f"{game}.json", version, request, write).read_bytes())
+
+    check_the_campaign(table, game, request)
+
+
+def check_the_campaign(table, game, request):
+    story = KEPT / f"{game}.story.txt"
+    if request.config.getoption("rewrite"):
+        story.write_text(story_of(table), "utf-8")
+    assert story_of(table) == story.read_text("utf-8")
+    public, secret = {
+        "risus": (["Detective(3/4)", "To defend: Somchai", "budget: 12", "[5] + 2 = 7"], "Vampire"),
+        "status": (["HP 2/3", "ยังไม่ได้เล่น: เข้ม", "งบ: 8", "d100 = 12"], "บอส"),
+    }[game]
+    looks = "/party\n/turn\n/settings\n/history"
+    in_the_group = table.say("gm", looks).text
+    assert [each for each in public if each not in in_the_group] == []
+    assert secret not in in_the_group
+    assert secret in table.say_in_private("gm", "/party").text
+    assert re.search("a hunch|ลางสังหรณ์", table.say_in_private("gm", "/history").text)
+    assert not re.search("a hunch|ลางสังหรณ์", in_the_group)
