@@ -18,14 +18,14 @@ import click
 from msgspec.structs import replace
 
 from luktao.engine.outcome import LogEdit
-from luktao.line import messages as line
+from luktao.platforms.line import messages as line
+from luktao.platforms.telegram import messages as telegram
+from luktao.platforms.terminal import screen
 from luktao.rulebook import RULEBOOK
 from luktao.store.protocol import Change, Commit
 from luktao.store.redis import RedisStore
 from luktao.store.sqlite import SqliteStore
 from luktao.table import limits
-from luktao.telegram import messages as telegram
-from luktao.terminal import screen
 from luktao.text.catalog import languages
 from tests.support.driver import Driver
 from tests.support.redis_server import RedisServer

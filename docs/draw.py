@@ -17,11 +17,11 @@ from pathlib import Path
 import click
 
 from luktao import rulebook
-from luktao.line.messages import pack
+from luktao.platforms.line.messages import pack
+from luktao.platforms.terminal.script import Script, is_remark
+from luktao.platforms.terminal.stage import Clock
+from luktao.platforms.terminal.table import TerminalTable
 from luktao.store.sqlite import SqliteStore
-from luktao.terminal.script import Script, is_remark
-from luktao.terminal.stage import Clock
-from luktao.terminal.table import TerminalTable
 
 PHONE_WIDTH = 370
 SIZES = {"xs": 12, "sm": 14, "md": 16}

@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from luktao.chat.platform import StoreDown
-from luktao.settings import SetupError, load_settings
+from luktao.host.config import SetupError, load_config
 from luktao.store import Store, StoreUnusable, open_store
 from luktao.store import backup as backups
 
@@ -21,14 +21,14 @@ FINDING_COLOURS = {"ok": "green", "warning": "yellow", "failed": "red"}
 @click.version_option(package_name="luktao")
 @click.pass_context
 def main(context: click.Context) -> None:
-    """Referee tabletop role-playing games on LINE and Telegram, in Thai or English.
+    """EventHandler tabletop role-playing games on LINE and Telegram, in Thai or English.
 
     With no command, serve if a platform is set up, and otherwise play in the terminal. Settings
     come from the environment or from .env.
     """
     context.with_resource(_errors_as_one_line())
     if context.invoked_subcommand is None:
-        if load_settings().has_platform:
+        if load_config().has_platform:
             context.invoke(serve)
         else:
             context.invoke(play, hint=True)
@@ -38,19 +38,19 @@ def main(context: click.Context) -> None:
 @click.option("--require-redis", is_flag=True, help="Refuse to keep tables on the local disk.")
 def serve(require_redis: bool) -> None:
     """Answer LINE and Telegram."""
-    settings = load_settings()
-    if require_redis and not settings.redis_url:
+    config = load_config()
+    if require_redis and not config.redis_url:
         raise SetupError(
             "REDIS_URL is not set. This kind of host wipes its disk, so add Redis to keep games."
         )
-    settings.check_for_serving()
+    config.check_for_serving()
     # Imports make many objects and no garbage. The collector comes back on once they are done.
     gc.disable()
-    from luktao import logs, serving
+    from luktao.host import log_output, serving
 
-    logs.configure_logs(settings.secrets)
+    log_output.configure_logs(config.secrets)
     with asyncio.Runner(loop_factory=_fastest_loop) as runner:
-        runner.run(serving.serve(settings))
+        runner.run(serving.serve(config))
 
 
 @main.command()
@@ -58,20 +58,20 @@ def serve(require_redis: bool) -> None:
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each input.")
 def play(fresh: bool, as_json: bool, hint: bool = False) -> None:
     """Play at a table in the terminal, from the keyboard or a pipe."""
+    from luktao.platforms.terminal.play import run
     from luktao.rulebook import ENGINE
-    from luktao.terminal.play import run
 
-    sys.exit(run(load_settings().data_dir, fresh, as_json, ENGINE, hint=hint))
+    sys.exit(run(load_config().data_dir, fresh, as_json, ENGINE, hint=hint))
 
 
 @main.command()
 def doctor() -> None:
     """Check the store, tokens, webhooks and privacy mode."""
-    from luktao.doctor import examine
+    from luktao.host.doctor import examine
 
     async def report() -> bool:
         failed = False
-        async for verdict, finding in examine(load_settings()):
+        async for verdict, finding in examine(load_config()):
             click.echo(f"{click.style(f'{verdict:8}', FINDING_COLOURS[verdict])} {finding}")
             failed |= verdict == "failed"
         return failed
@@ -148,8 +148,8 @@ def _errors_as_one_line() -> Iterator[None]:
 
 @asynccontextmanager
 async def _store() -> AsyncIterator[Store]:
-    settings = load_settings()
-    store = await open_store(settings.redis_url, settings.data_dir)
+    config = load_config()
+    store = await open_store(config.redis_url, config.data_dir)
     try:
         yield store
     finally:

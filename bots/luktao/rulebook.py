@@ -6,6 +6,7 @@ from luktao.chat.events import Event, Message, Tap
 from luktao.chat.replies import Reply
 from luktao.engine import decide as engine
 from luktao.engine.command import Command
+from luktao.engine.interface import Engine
 from luktao.engine.outcome import Outcome, World
 from luktao.engine.reading import read_post
 from luktao.engine.system import Rulebook
@@ -29,7 +30,6 @@ from luktao.features import (
     turns,
 )
 from luktao.games import systems
-from luktao.service.engine import Engine
 from luktao.table.codec import Unreadable, decode_table
 from luktao.text.catalog import DEFAULT_LANGUAGE, language_or_default, languages
 

@@ -1,7 +1,7 @@
 import httpx
 import pytest
 
-from luktao.service.links import LinkedFile
+from luktao.delivery.links import LinkedFile
 from luktao.web.app import build_app
 
 

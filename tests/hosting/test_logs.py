@@ -4,7 +4,7 @@ import sys
 
 PROGRAM = """
 import logging
-from luktao.logs import configure_logs
+from luktao.host.log_output import configure_logs
 
 configure_logs(["1:token"])
 logging.getLogger("httpx").info("POST /bot1:token/getMe")

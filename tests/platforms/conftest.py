@@ -4,17 +4,17 @@ import random
 import pytest
 
 from luktao.chat.platform import Handled, StoreDown
-from luktao.line.api import LineApi
-from luktao.line.platform import Line
-from luktao.line.webhook import LineWebhook
+from luktao.platforms.line.api import LineApi
+from luktao.platforms.line.platform import LinePlatform
+from luktao.platforms.line.webhook import LineWebhook
+from luktao.platforms.telegram import budget
+from luktao.platforms.telegram.api import TelegramApi
+from luktao.platforms.telegram.inbox import Inbox, TelegramWebhook
+from luktao.platforms.telegram.platform import TelegramPlatform
+from luktao.platforms.telegram.setup import identify
 from luktao.rulebook import ENGINE
 from luktao.service.service import Service
 from luktao.store.sqlite import SqliteStore
-from luktao.telegram import budget
-from luktao.telegram.api import TelegramApi
-from luktao.telegram.inbox import Inbox, TelegramWebhook
-from luktao.telegram.platform import Telegram
-from luktao.telegram.setup import identify
 from tests.fakes import FakeLine, FakeTelegram
 
 
@@ -47,7 +47,7 @@ async def fake_line():
 @pytest.fixture
 async def line(fake_line):
     api = LineApi(fake_line.token, fake_line.url)
-    yield Line(api)
+    yield LinePlatform(api)
     await api.close()
 
 
@@ -66,7 +66,7 @@ async def telegram_api(fake_telegram):
 
 @pytest.fixture
 def telegram(telegram_api):
-    return Telegram(telegram_api)
+    return TelegramPlatform(telegram_api)
 
 
 class Group:

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from luktao.chat.events import Person, Place
 from luktao.chat.lengths import split_units, utf16_units
 from luktao.chat.replies import MOST_BUTTONS, Button, Card, Meter, Reply, Row
-from luktao.line import messages as line_messages
-from luktao.telegram import messages as telegram_messages
+from luktao.platforms.line import messages as line_messages
+from luktao.platforms.telegram import messages as telegram_messages
 from tests.fakes.line_messages import read_reply
 from tests.fakes.telegram_messages import read_keyboard, read_text
 

@@ -6,7 +6,7 @@ from linebot.v3 import WebhookParser
 from luktao.chat import events
 from luktao.chat.events import Mention, Person, Place
 from luktao.chat.platform import StoreDown
-from luktao.line.webhook import LineWebhook
+from luktao.platforms.line.webhook import LineWebhook
 
 
 @pytest.fixture

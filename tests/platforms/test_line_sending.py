@@ -4,7 +4,7 @@ import pytest
 from luktao.chat.events import Person, Place
 from luktao.chat.platform import ChatClosed, Rejected, TokenSpent, TryLater
 from luktao.chat.replies import Button, Card, Meter, Reply, Row
-from luktao.line import api
+from luktao.platforms.line import api
 
 GROUP = Place("line", "C1")
 BUTTONS = (Button("นักสืบ(4)", "1.0"), Button("ทอย", says="/ทอย 2d6"))

@@ -3,10 +3,10 @@ import itertools
 
 import pytest
 
-from luktao.telegram import polling
-from luktao.telegram.inbox import Inbox
-from luktao.telegram.setup import identify
-from luktao.telegram.updates import translate
+from luktao.platforms.telegram import polling
+from luktao.platforms.telegram.inbox import Inbox
+from luktao.platforms.telegram.setup import identify
+from luktao.platforms.telegram.updates import translate
 from tests.fakes import eventually
 
 
@@ -103,7 +103,7 @@ async def test_an_update_that_breaks_the_adapter_is_passed_over(
         assert update.update_id != broken["update_id"]
         return translate(update, me)
 
-    monkeypatch.setattr("luktao.telegram.inbox.translate", translate_or_break)
+    monkeypatch.setattr("luktao.platforms.telegram.inbox.translate", translate_or_break)
     await fake_telegram.deliver(broken, fake_telegram.message(-1, 5, "two"))
     start_poller()
     await eventually(lambda: not fake_telegram.pending)

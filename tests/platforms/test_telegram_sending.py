@@ -3,7 +3,7 @@ import pytest
 from luktao.chat.events import Person, Place
 from luktao.chat.platform import ChatClosed, ChatMoved, Rejected, TryLater
 from luktao.chat.replies import Attachment, Button, Card, Meter, Reply, Row
-from luktao.telegram.api import TelegramApi
+from luktao.platforms.telegram.api import TelegramApi
 from tests.support.redis_server import free_port
 
 GROUP = Place("telegram", "-100")

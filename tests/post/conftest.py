@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from luktao.terminal import stage
+from luktao.platforms.terminal import stage
 
 
 @pytest.fixture(autouse=True)

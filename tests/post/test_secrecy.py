@@ -5,7 +5,7 @@ import random
 import pytest
 
 from luktao.chat.plain import plain_text
-from luktao.terminal.table import audience
+from luktao.platforms.terminal.table import audience
 from tests.post.campaigns import GAMES, file_in, start_a_fight
 
 MARKER = "zqxjv"

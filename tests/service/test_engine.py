@@ -1,6 +1,6 @@
 import pytest
 
-from luktao.service.engine import holds_game
+from luktao.engine.interface import holds_game
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ from itertools import pairwise
 
 from luktao.chat.events import Message, Removed
 from luktao.chat.platform import ChatClosed, ChatMoved, Rejected, TokenSpent, TryLater
-from luktao.store.protocol import LEASE_SECONDS, Commit, Post, Route
+from luktao.store.protocol import LEASE_SECONDS, Commit, NewMail, Route
 
 
 async def test_a_steady_flood_stays_within_the_limit_and_nobody_waits_long(rig):
@@ -66,7 +66,7 @@ async def test_a_bad_reply_does_not_sink_those_merged_with_it(rig):
 async def test_an_unreadable_entry_is_dropped_alone(rig):
     rig.paced.upsets = [TryLater("429", 1)]
     await rig.say("/say")
-    await rig.store.commit(Commit(now=rig.clock(), posts=[Post("paced:g", [b"\xc1"])]))
+    await rig.store.commit(Commit(now=rig.clock(), posts=[NewMail("paced:g", [b"\xc1"])]))
     await rig.say("/say")
     await rig.wait(1)
     assert rig.paced.texts == ["#1", "#2"]

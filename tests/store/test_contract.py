@@ -11,7 +11,7 @@ from luktao.store.protocol import (
     Change,
     Commit,
     Conflict,
-    Post,
+    NewMail,
     Route,
 )
 
@@ -39,7 +39,7 @@ async def test_a_commit_holds_everything(store):
         logs={"journal": LogEdit(append=[b"a", b"b", b"c"])},
         wake_at=NOW + 0.5,
         joined=["p:ann"],
-        extras={"event": "p:1", "posts": [Post("p:g", [b"hi"])], "links": {"key": b"file"}},
+        extras={"event": "p:1", "posts": [NewMail("p:g", [b"hi"])], "links": {"key": b"file"}},
     )
 
     loaded = await store.load(Route("p:g"), "p:1", "journal", 2)
@@ -68,7 +68,7 @@ async def test_a_refused_commit_writes_nothing(store, event, table, version, err
 
     with pytest.raises(error):
         await store.commit(
-            Commit(now=NOW, event=event, change=refused, posts=[Post("p:g", [b"hi"])])
+            Commit(now=NOW, event=event, change=refused, posts=[NewMail("p:g", [b"hi"])])
         )
 
     loaded = await store.load(Route("p:g"), "p:2")
@@ -164,14 +164,14 @@ async def test_only_the_newest_links_work_until_revoked(store):
 
 
 async def test_a_move_takes_the_table_and_its_waiting_replies(store):
-    await change(store, "p:old", extras={"posts": [Post("p:old", [b"early"])]})
+    await change(store, "p:old", extras={"posts": [NewMail("p:old", [b"early"])]})
 
     for _ in range(2):
         assert await store.move_chat("p:old", "p:new", prefer_new=False, now=NOW) == ""
     await store.move_chat("p:new", "p:old", prefer_new=False, now=NOW)
 
     assert await table_of(store, "p:new") == await table_of(store, "p:old") == "old"
-    [mail] = await store.commit(Commit(now=NOW, posts=[Post("p:old", [b"late"])]))
+    [mail] = await store.commit(Commit(now=NOW, posts=[NewMail("p:old", [b"late"])]))
     assert (mail.chat, mail.entries) == ("p:new", [b"early", b"late"])
 
 

@@ -7,14 +7,14 @@ import pytest
 from luktao.chat.platform import StoreDown
 from luktao.engine.outcome import LogEdit
 from luktao.store import StoreUnusable, open_store, sqlite_database
-from luktao.store.protocol import Change, Commit, Post, Receipt, Route
+from luktao.store.protocol import Change, Commit, NewMail, Receipt, Route
 from tests.support.redis_server import free_port
 
 
 def first_commit(state=b"state"):
     logs = {"journal": LogEdit(append=[state])}
     change = Change(table="t", version=0, chat="p:g", state=state, logs=logs)
-    return Commit(now=1, event="p:1", change=change, posts=[Post("p:g", [b"hi"])])
+    return Commit(now=1, event="p:1", change=change, posts=[NewMail("p:g", [b"hi"])])
 
 
 ERASURE = Commit(now=1, event="p:2", change=Change(table="t", version=1, state=None))

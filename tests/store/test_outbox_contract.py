@@ -5,7 +5,7 @@ from luktao.store.protocol import (
     MOST_WAITING,
     OVERFLOW,
     Commit,
-    Post,
+    NewMail,
     Receipt,
     Route,
 )
@@ -15,7 +15,7 @@ EXPIRED = NOW + LEASE_SECONDS
 
 
 async def post(store, *entries, token=b"", lease="mine", now=NOW, chat="p:g"):
-    posts = [Post(chat, list(entries), token)]
+    posts = [NewMail(chat, list(entries), token)]
     leased = await store.commit(Commit(now=now, posts=posts, lease=lease))
     return leased[0] if leased else None
 

@@ -7,9 +7,9 @@ Every die must be chosen with `:dice`, and every chosen die must fall.
 
 from pathlib import Path
 
-from luktao.terminal import screen
-from luktao.terminal.script import Script, continuation, is_remark
-from luktao.terminal.stage import BadLine
+from luktao.platforms.terminal import screen
+from luktao.platforms.terminal.script import Script, continuation, is_remark
+from luktao.platforms.terminal.stage import BadLine
 
 
 class Conversation:

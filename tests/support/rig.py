@@ -3,8 +3,8 @@
 from itertools import count
 
 from luktao.chat.events import Message, Person, Place
+from luktao.platforms.terminal.stage import Clock
 from luktao.service.service import Service
-from luktao.terminal.stage import Clock
 from tests.support.toy import TOY
 
 

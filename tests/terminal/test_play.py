@@ -11,7 +11,7 @@ import pytest
 ROOT = Path(__file__).parents[2]
 PROGRAM = """
 import pathlib, sys
-from luktao.terminal.play import run
+from luktao.platforms.terminal.play import run
 from tests.support.toy import TOY
 status = run(pathlib.Path("data"), "--fresh" in sys.argv, "--json" in sys.argv, TOY)
 assert not {"redis", "prometheus_client", "aiohttp"} & set(sys.modules)

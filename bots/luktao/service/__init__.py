@@ -1,1 +1,1 @@
-"""Runs the engine against a store and the platforms: load, decide, commit, send."""
+"""Takes an event, loads its table, runs the engine and commits the outcome."""

@@ -7,16 +7,16 @@ from msgspec import msgpack
 from luktao.chat.events import Event, Tap
 from luktao.chat.platform import Handled, Platform
 from luktao.chat.replies import Reply
+from luktao.delivery.courier import ReplyToken
+from luktao.delivery.links import with_link
 from luktao.engine.outcome import Outcome
-from luktao.service.courier import ReplyToken
-from luktao.service.links import with_link
-from luktao.service.names import qualified
-from luktao.store.protocol import Change, Commit, Post, Snapshot
+from luktao.store.keys import qualified
+from luktao.store.protocol import Change, Commit, NewMail, Snapshot
 
 _encode = msgpack.Encoder().encode
 
 
-class Drafter:
+class CommitBuilder:
     def __init__(self, platforms: Mapping[str, Platform], public_url: str | None) -> None:
         self._platforms, self._public_url = platforms, public_url
 
@@ -42,8 +42,8 @@ class Drafter:
         return Handled(self.add_replies(commit, event, outcome.replies), outcome.buttons_spent)
 
     def add_replies(self, commit: Commit, event: Event, replies: list[Reply]) -> str:
-        """Post the replies, with the event's token. Returns what is whispered instead."""
-        posts: dict[str, Post] = {}
+        """NewMail the replies, with the event's token. Returns what is whispered instead."""
+        posts: dict[str, NewMail] = {}
         whispers = []
         for reply in replies:
             place = reply.place
@@ -56,10 +56,10 @@ class Drafter:
                 reply = with_link(reply, self._public_url, commit.links, commit.now)
             if reply.text or reply.cards or reply.awaited or reply.attachment:
                 chat = qualified(place.platform, place.chat)
-                posts.setdefault(chat, Post(chat, [])).entries.append(_encode(reply))
+                posts.setdefault(chat, NewMail(chat, [])).entries.append(_encode(reply))
         if event.reply_token:
             chat = qualified(event.place.platform, event.place.chat)
             token = _encode(ReplyToken(event.reply_token, commit.now))
-            posts.setdefault(chat, Post(chat, [])).token = token
+            posts.setdefault(chat, NewMail(chat, [])).token = token
         commit.posts = list(posts.values())
         return "\n".join(whispers)

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 from luktao.chat.events import Event, Place
 from luktao.chat.platform import Platform
-from luktao.service.names import qualified
 from luktao.service.queues import Queues
+from luktao.store.keys import qualified
 
 MOST_ASKED_AHEAD = 50
 KEPT_SECONDS = 10

@@ -6,17 +6,17 @@ from collections.abc import Awaitable, Callable, Iterable
 from secrets import randbelow, token_hex
 
 from luktao.chat.platform import Handle, Platform, StoreDown
+from luktao.delivery.courier import Courier
+from luktao.delivery.links import LinkedFile, find_link
+from luktao.delivery.outbox import Outbox
+from luktao.engine.interface import Engine
 from luktao.engine.outcome import DiceSource
-from luktao.service.commits import Drafter
-from luktao.service.courier import Courier
-from luktao.service.deciding import Decider
-from luktao.service.engine import Engine
-from luktao.service.failures import log, log_failure
-from luktao.service.links import LinkedFile, find_link
-from luktao.service.metrics import Metrics
-from luktao.service.outbox import Outbox
+from luktao.monitoring.failures import log, log_failure
+from luktao.monitoring.metrics import Metrics
+from luktao.service.commits import CommitBuilder
+from luktao.service.fetching import FetchingDecider
+from luktao.service.handling import EventHandler
 from luktao.service.queues import Queues
-from luktao.service.referee import Referee
 from luktao.service.senders import SenderNames
 from luktao.store.protocol import Store
 
@@ -50,12 +50,12 @@ class Service:
         courier = Courier(named, engine, self.metrics, clock)
         self.outbox = Outbox(store, courier, engine, named, clock)
         queues = Queues()
-        decider = Decider(store, named, SenderNames(named, queues), engine, dice, live)
-        drafter = Drafter(named, public_url)
-        self._referee = Referee(
-            store, engine, decider, drafter, self.outbox, queues, self.metrics, clock
+        decider = FetchingDecider(store, named, SenderNames(named, queues), engine, dice, live)
+        commits = CommitBuilder(named, public_url)
+        self._handler = EventHandler(
+            store, engine, decider, commits, self.outbox, queues, self.metrics, clock
         )
-        self.handle: Handle = self._referee.handle
+        self.handle: Handle = self._handler.handle
 
     async def start(self) -> None:
         """Begin firing timers, and sending what was left waiting."""
@@ -79,7 +79,7 @@ class Service:
 
     async def fire_timers(self) -> None:
         for table, _ in await self._store.timers(self._clock(), MOST_TIMERS_AT_ONCE):
-            await self._referee.wake(table)
+            await self._handler.wake(table)
             # SQLite never yields, and a crowd of timers must not keep the webhooks waiting.
             await asyncio.sleep(0)
 

@@ -68,7 +68,7 @@ class Change(Struct, kw_only=True):
     revoke_links: bool = False
 
 
-class Post(Struct):
+class NewMail(Struct):
     """For a chat's outbox. A token is kept only while replies wait."""
 
     chat: str
@@ -80,7 +80,7 @@ class Commit(Struct, kw_only=True):
     now: float
     event: str = ""
     change: Change | None = None
-    posts: list[Post] = []
+    posts: list[NewMail] = []
     lease: str = ""
     """Taken on each posted chat that nobody else is serving."""
     links: dict[str, bytes] = {}

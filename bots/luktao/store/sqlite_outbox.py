@@ -6,7 +6,7 @@ from luktao.store.protocol import (
     MOST_WAITING,
     OVERFLOW,
     Mail,
-    Post,
+    NewMail,
     Receipt,
 )
 from luktao.store.sqlite_database import Database
@@ -19,7 +19,7 @@ def count(db: Database, chat: str, *, tokens: bool = False) -> int:
     return int(db.value("SELECT count(*) FROM mail WHERE chat = ? AND is_token = ?", chat, tokens))
 
 
-def post(db: Database, post: Post, lease: str, now: float) -> Mail | None:
+def post(db: Database, post: NewMail, lease: str, now: float) -> Mail | None:
     chat = db.current_chat(post.chat)
     waiting = count(db, chat)
     for entry in post.entries:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from queue import Empty, SimpleQueue
 from threading import Thread
 
-from luktao.terminal.script import continuation, is_remark
+from luktao.platforms.terminal.script import continuation, is_remark
 
 PAUSE_SECONDS = 0.15
 """A pipe that goes quiet this long has ended its message, and may be waiting for the answer."""

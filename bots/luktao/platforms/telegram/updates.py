@@ -7,7 +7,7 @@ from msgspec import Struct, field
 from luktao.chat import events
 from luktao.chat.events import Event, Mention, Person, Place
 from luktao.chat.lengths import utf16_slice
-from luktao.telegram.keyboards import SAYS_PREFIX
+from luktao.platforms.telegram.keyboards import SAYS_PREFIX
 
 WANTED_UPDATES = ["message", "edited_message", "callback_query", "my_chat_member"]
 

@@ -3,7 +3,7 @@ import asyncio
 from msgspec.structs import replace
 
 from luktao.chat.events import Message, Moved, Person, Tap
-from luktao.service.referee import FAILED_TIMER_SECONDS
+from luktao.service.handling import FAILED_TIMER_SECONDS
 from luktao.store.protocol import LINK_SECONDS, Route
 
 

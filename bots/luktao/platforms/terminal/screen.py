@@ -9,7 +9,7 @@ from msgspec import json
 from luktao.chat.layout import meter_text
 from luktao.chat.plain import plain_text
 from luktao.chat.replies import Attachment, Reply, Row
-from luktao.terminal.table import Answer, audience
+from luktao.platforms.terminal.table import Answer, audience
 
 Save = Callable[[Attachment], Path]
 Paint = Callable[..., str]

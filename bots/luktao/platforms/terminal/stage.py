@@ -6,8 +6,8 @@ from pathlib import Path
 
 from luktao.chat.events import Event, Place
 from luktao.chat.replies import Reply
+from luktao.engine.interface import Engine
 from luktao.engine.outcome import Outcome, World
-from luktao.service.engine import Engine
 from luktao.service.service import secure_dice
 from luktao.text.catalog import Language, languages
 

@@ -7,9 +7,9 @@ from typing import Protocol
 
 from luktao.chat.batches import handle_batch
 from luktao.chat.platform import SendFailed, StoreDown, TryLater
-from luktao.telegram.api import TelegramApi
-from luktao.telegram.inbox import Inbox, read_update
-from luktao.telegram.updates import WANTED_UPDATES, Update
+from luktao.platforms.telegram.api import TelegramApi
+from luktao.platforms.telegram.inbox import Inbox, read_update
+from luktao.platforms.telegram.updates import WANTED_UPDATES, Update
 
 log = logging.getLogger(__name__)
 

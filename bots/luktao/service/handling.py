@@ -7,16 +7,16 @@ from secrets import token_hex
 
 from luktao.chat.events import Event, Joined, Moved, Place, Removed, Tap, Tick
 from luktao.chat.platform import Handled, StoreDown
+from luktao.delivery.outbox import Outbox
+from luktao.engine.interface import Engine
 from luktao.engine.needs import RECENT_OFFERS
-from luktao.service.commits import Drafter
-from luktao.service.deciding import Decider
-from luktao.service.engine import Engine
-from luktao.service.failures import log, log_failure
-from luktao.service.metrics import Metrics
-from luktao.service.moves import move_chat
-from luktao.service.names import qualified
-from luktao.service.outbox import Outbox
+from luktao.monitoring.failures import log, log_failure
+from luktao.monitoring.metrics import Metrics
+from luktao.service.commits import CommitBuilder
+from luktao.service.fetching import FetchingDecider
 from luktao.service.queues import Queues
+from luktao.store.chat_upgrade import move_chat
+from luktao.store.keys import qualified
 from luktao.store.protocol import (
     AlreadyCommitted,
     Change,
@@ -34,19 +34,19 @@ _TICK = Tick(id="", place=Place("timer", ""))
 _NOTHING = Handled()
 
 
-class Referee:
+class EventHandler:
     def __init__(
         self,
         store: Store,
         engine: Engine,
-        decider: Decider,
-        drafter: Drafter,
+        decider: FetchingDecider,
+        commits: CommitBuilder,
         outbox: Outbox,
         queues: Queues,
         metrics: Metrics,
         clock: Callable[[], float],
     ) -> None:
-        self._store, self._engine, self._decider, self._drafter = store, engine, decider, drafter
+        self._store, self._engine, self._decider, self._commits = store, engine, decider, commits
         self._outbox, self._metrics, self._clock = outbox, metrics, clock
         self._queues = queues
 
@@ -62,7 +62,7 @@ class Referee:
             if isinstance(event, Moved):
                 old = qualified(place.platform, event.old_chat)
                 await move_chat(self._store, self._engine, old, chat, self._clock())
-            result, handled = await self._referee(Route(chat, visitor), event)
+            result, handled = await self._process(Route(chat, visitor), event)
             if isinstance(event, Removed) and result != "duplicate":
                 await self._store.drop_mail(chat)
         except StoreDown as error:
@@ -79,10 +79,10 @@ class Referee:
 
     async def wake(self, table: str) -> None:
         """Fire the table's timer, unless it has been fired or moved meanwhile."""
-        result, _ = await self._referee(Route(table=table), _TICK)
+        result, _ = await self._process(Route(table=table), _TICK)
         self._metrics.events[_TICK.place.platform, result] += 1
 
-    async def _referee(self, route: Route, event: Event) -> tuple[str, Handled]:
+    async def _process(self, route: Route, event: Event) -> tuple[str, Handled]:
         event_id = qualified(event.place.platform, event.id) if event.id else ""
         log, last = (RECENT_OFFERS.log, RECENT_OFFERS.last) if isinstance(event, Tap) else ("", 0)
         loaded = await self._store.load(route, event_id, log, last)
@@ -120,7 +120,7 @@ class Referee:
             outcome = await self._decider.decide(table, loaded.state, event, now, fetched)
             if outcome:
                 commit = Commit(now=self._clock(), event=event_id)
-                handled = self._drafter.add_outcome(commit, event, table, loaded, outcome)
+                handled = self._commits.add_outcome(commit, event, table, loaded, outcome)
         except StoreDown:
             raise
         except Exception as error:
@@ -144,13 +144,13 @@ class Referee:
         """An event with no answer of its own still carries the replies that wait for a token."""
         if loaded.mail_waiting and event.reply_token:
             commit = Commit(now=now)
-            self._drafter.add_replies(commit, event, [])
+            self._commits.add_replies(commit, event, [])
             await self._commit(commit)
 
     async def _apologise(self, event: Event, event_id: str, loaded: Snapshot) -> None:
         commit = Commit(now=self._clock(), event=event_id)
         apology = self._engine.apology(loaded.state, event)
-        self._drafter.add_replies(commit, event, [apology] if apology else [])
+        self._commits.add_replies(commit, event, [apology] if apology else [])
         await self._commit(commit)
 
     async def _reset_timer(self, loaded: Snapshot, wake_at: float | None) -> None:

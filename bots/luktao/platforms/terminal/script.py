@@ -5,8 +5,8 @@ from itertools import count
 from pathlib import Path
 
 from luktao.chat.replies import Attachment
-from luktao.terminal.stage import BadLine
-from luktao.terminal.table import Answer, TerminalTable
+from luktao.platforms.terminal.stage import BadLine
+from luktao.platforms.terminal.table import Answer, TerminalTable
 
 _SPEAKER = re.compile(r"([^\s/!>]\S*?)>(?: |$|(?=[/!]))")
 _DIRECTIVE = re.compile(r":([A-Za-z]{2,})(?:\s+(.*))?", re.DOTALL)

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from luktao.chat.events import Place
 from luktao.chat.platform import SendFailed
 from luktao.chat.replies import Reply
-from luktao.line.api import LineApi
-from luktao.line.messages import pack
+from luktao.platforms.line.api import LineApi
+from luktao.platforms.line.messages import pack
 
 PROFILE_SECONDS = 1
 """A name may be wanted before the webhook is answered, and LINE waits two seconds for that."""
 
 
-class Line:
+class LinePlatform:
     name = "line"
     needs_reply_token = True
     takes_files = False

@@ -7,7 +7,7 @@ import msgspec
 import structlog
 from structlog.typing import EventDict
 
-from luktao.service.failures import trail
+from luktao.monitoring.failures import trail
 
 
 def configure_logs(secrets: Sequence[str]) -> None:

@@ -9,8 +9,8 @@ import msgspec
 
 from luktao.chat.lengths import clip_units
 from luktao.chat.platform import SendFailed, TryLater
-from luktao.telegram.api import TelegramApi
-from luktao.telegram.updates import WANTED_UPDATES, User
+from luktao.platforms.telegram.api import TelegramApi
+from luktao.platforms.telegram.updates import WANTED_UPDATES, User
 
 log = logging.getLogger(__name__)
 

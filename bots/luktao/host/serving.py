@@ -12,9 +12,9 @@ from contextlib import AsyncExitStack
 
 from luktao.chat.platform import Platform, Rejected, SendFailed
 from luktao.chat.transport import TokenRefused
+from luktao.host.config import LINE_TOKEN_REFUSED, TELEGRAM_TOKEN_REFUSED, Config, SetupError
 from luktao.rulebook import ENGINE, menu
 from luktao.service.service import Service
-from luktao.settings import LINE_TOKEN_REFUSED, TELEGRAM_TOKEN_REFUSED, Settings, SetupError
 from luktao.store import open_store
 from luktao.web.app import build_app
 from luktao.web.server import listen, serve_until_signalled
@@ -27,18 +27,18 @@ Connect = Callable[[Service, list[Webhook], list[Chore]], None]
 """Adds the ways in which a platform's events reach the service."""
 
 
-async def serve(settings: Settings) -> None:
+async def serve(config: Config) -> None:
     async with AsyncExitStack() as stack:
-        listener = stack.enter_context(_listen(settings))
-        store = await open_store(settings.redis_url, settings.data_dir)
+        listener = stack.enter_context(_listen(config))
+        store = await open_store(config.redis_url, config.data_dir)
         stack.push_async_callback(store.close)
         edges = []
-        if settings.line_channel_secret:
-            edges.append(await _open_line(settings, stack))
-        if settings.telegram_bot_token:
-            edges.append(await _open_telegram(settings, stack))
+        if config.line_channel_secret:
+            edges.append(await _open_line(config, stack))
+        if config.telegram_bot_token:
+            edges.append(await _open_telegram(config, stack))
 
-        service = Service(store, [platform for platform, _ in edges], ENGINE, settings.public_url)
+        service = Service(store, [platform for platform, _ in edges], ENGINE, config.public_url)
         webhooks: list[Webhook] = []
         chores: list[Chore] = []
         for _, connect in edges:
@@ -51,7 +51,7 @@ async def serve(settings: Settings) -> None:
         for warning in await store.warnings():
             log.warning(warning)
         names = " and ".join(platform.name for platform, _ in edges)
-        log.info("Serving %s on port %d, with %s", names, settings.port, store.description)
+        log.info("Serving %s on port %d, with %s", names, config.port, store.description)
         # What is loaded by now stays for good, so the collector need never look at it again.
         gc.freeze()
         gc.set_threshold(5_000)
@@ -60,13 +60,13 @@ async def serve(settings: Settings) -> None:
     log.info("Stopped")
 
 
-def _listen(settings: Settings) -> socket.socket:
+def _listen(config: Config) -> socket.socket:
     try:
-        return listen(settings.luktao_host, settings.port)
+        return listen(config.luktao_host, config.port)
     except OSError as error:
         reason = (error.strerror or "").partition(" (while")[0]
         raise SetupError(
-            f"Cannot listen on port {settings.port} ({reason}). Check PORT and LUKTAO_HOST."
+            f"Cannot listen on port {config.port} ({reason}). Check PORT and LUKTAO_HOST."
         ) from None
 
 
@@ -75,12 +75,12 @@ async def _cancel(task: asyncio.Task[None]) -> None:
     await asyncio.gather(task, return_exceptions=True)
 
 
-async def _open_line(settings: Settings, stack: AsyncExitStack) -> tuple[Platform, Connect]:
-    from luktao.line.api import LineApi
-    from luktao.line.platform import Line
-    from luktao.line.webhook import LineWebhook
+async def _open_line(config: Config, stack: AsyncExitStack) -> tuple[Platform, Connect]:
+    from luktao.platforms.line.api import LineApi
+    from luktao.platforms.line.platform import LinePlatform
+    from luktao.platforms.line.webhook import LineWebhook
 
-    api = LineApi(settings.line_channel_access_token, settings.line_api_url)
+    api = LineApi(config.line_channel_access_token, config.line_api_url)
     stack.push_async_callback(api.close)
     try:
         await api.get("/info")
@@ -90,25 +90,25 @@ async def _open_line(settings: Settings, stack: AsyncExitStack) -> tuple[Platfor
         log.warning("LINE did not answer, so its token is unchecked: %s", failure)
 
     def connect(service: Service, webhooks: list[Webhook], _: list[Chore]) -> None:
-        webhooks.append(LineWebhook(settings.line_channel_secret, service.handle))
+        webhooks.append(LineWebhook(config.line_channel_secret, service.handle))
 
-    return Line(api), connect
+    return LinePlatform(api), connect
 
 
-async def _open_telegram(settings: Settings, stack: AsyncExitStack) -> tuple[Platform, Connect]:
-    from luktao.telegram import setup
-    from luktao.telegram.api import TelegramApi
-    from luktao.telegram.inbox import Inbox, TelegramWebhook, webhook_secret
-    from luktao.telegram.platform import Telegram
-    from luktao.telegram.polling import Poller
+async def _open_telegram(config: Config, stack: AsyncExitStack) -> tuple[Platform, Connect]:
+    from luktao.platforms.telegram import setup
+    from luktao.platforms.telegram.api import TelegramApi
+    from luktao.platforms.telegram.inbox import Inbox, TelegramWebhook, webhook_secret
+    from luktao.platforms.telegram.platform import TelegramPlatform
+    from luktao.platforms.telegram.polling import Poller
 
-    token = settings.telegram_bot_token
-    api = TelegramApi(token, settings.telegram_api_url)
+    token = config.telegram_bot_token
+    api = TelegramApi(token, config.telegram_api_url)
     stack.push_async_callback(api.close)
     try:
         me = await setup.identify(api)
-        if settings.public_url:
-            await setup.set_webhook(api, f"{settings.public_url}/telegram", webhook_secret(token))
+        if config.public_url:
+            await setup.set_webhook(api, f"{config.public_url}/telegram", webhook_secret(token))
         else:
             await setup.delete_webhook(api)
     except TokenRefused:
@@ -117,12 +117,12 @@ async def _open_telegram(settings: Settings, stack: AsyncExitStack) -> tuple[Pla
         raise SetupError(f"Telegram will not use PUBLIC_URL for its webhook: {refusal}.") from None
     except SendFailed as failure:
         raise SetupError(f"Cannot reach Telegram ({failure}). Check the network.") from None
-    telegram = Telegram(api)
+    telegram = TelegramPlatform(api)
 
     def connect(service: Service, webhooks: list[Webhook], chores: list[Chore]) -> None:
         inbox = Inbox(telegram, me, service.handle)
         chores.append(lambda: setup.set_menus(api, menu()))
-        if settings.public_url:
+        if config.public_url:
             webhooks.append(TelegramWebhook(token, inbox))
         else:
             chores.append(Poller(api, inbox, service).run)

@@ -7,13 +7,13 @@ from pathlib import Path
 
 import click
 
-from luktao.service.engine import Engine
+from luktao.engine.interface import Engine
+from luktao.platforms.terminal import entries, screen
+from luktao.platforms.terminal.script import Script, is_answered
+from luktao.platforms.terminal.stage import BadLine, Clock
+from luktao.platforms.terminal.table import Answer, TerminalTable
 from luktao.store.sqlite import SqliteStore
 from luktao.table.codec import Unreadable, decode_table
-from luktao.terminal import entries, screen
-from luktao.terminal.script import Script, is_answered
-from luktao.terminal.stage import BadLine, Clock
-from luktao.terminal.table import Answer, TerminalTable
 from luktao.text.catalog import DEFAULT_LANGUAGE, Language, languages
 
 BANGKOK = timezone(timedelta(hours=7))

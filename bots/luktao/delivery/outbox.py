@@ -7,11 +7,11 @@ from itertools import count
 from secrets import token_hex
 
 from luktao.chat.platform import ChatMoved, StoreDown
-from luktao.service.courier import Courier
-from luktao.service.engine import Engine
-from luktao.service.failures import log_failure
-from luktao.service.moves import move_chat
-from luktao.service.names import platform_and_id, qualified
+from luktao.delivery.courier import Courier
+from luktao.engine.interface import Engine
+from luktao.monitoring.failures import log_failure
+from luktao.store.chat_upgrade import move_chat
+from luktao.store.keys import platform_and_id, qualified
 from luktao.store.protocol import LEASE_SECONDS, Mail, Receipt, Store
 
 MOST_CLAIMED = 200

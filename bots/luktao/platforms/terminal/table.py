@@ -24,11 +24,11 @@ from luktao.chat.events import (
 )
 from luktao.chat.plain import plain_text
 from luktao.chat.replies import Button, Reply
-from luktao.service.engine import Engine
-from luktao.service.names import qualified
+from luktao.engine.interface import Engine
+from luktao.platforms.terminal.stage import PLATFORM, BadLine, Clock, LoadedDice, TerminalPlatform
 from luktao.service.service import Service
+from luktao.store.keys import qualified
 from luktao.store.protocol import Route, Snapshot, Store
-from luktao.terminal.stage import PLATFORM, BadLine, Clock, LoadedDice, TerminalPlatform
 
 ANONYMOUS = "?"
 BOT_HANDLE = "luktao"

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from luktao.chat.events import Event
 from luktao.chat.platform import Platform
+from luktao.engine.interface import Engine
 from luktao.engine.needs import (
     AttachedFile,
     LogTail,
@@ -14,9 +15,8 @@ from luktao.engine.needs import (
     SenderTables,
 )
 from luktao.engine.outcome import DiceSource, Outcome, World
-from luktao.service.engine import Engine
-from luktao.service.names import qualified
 from luktao.service.senders import SenderNames
+from luktao.store.keys import qualified
 from luktao.store.protocol import Store
 
 LARGEST_QUICK_TABLE = 12_000
@@ -24,7 +24,7 @@ LONGEST_QUICK_TAIL = 200
 MOST_QUICK_BYTES = 200_000
 
 
-class Decider:
+class FetchingDecider:
     def __init__(
         self,
         store: Store,

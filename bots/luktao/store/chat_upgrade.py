@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from luktao.service.engine import Engine
+from luktao.engine.interface import Engine
 from luktao.store.protocol import Change, Commit, Conflict, Route, Store
 
 

@@ -9,8 +9,8 @@ import msgspec
 from luktao.chat.events import Joined
 from luktao.chat.lengths import clip_units
 from luktao.chat.platform import Handle, Handled, StoreDown
-from luktao.telegram.platform import Telegram
-from luktao.telegram.updates import CallbackQuery, Update, User, translate
+from luktao.platforms.telegram.platform import TelegramPlatform
+from luktao.platforms.telegram.updates import CallbackQuery, Update, User, translate
 
 log = logging.getLogger(__name__)
 
@@ -21,7 +21,7 @@ _decode_update = msgspec.json.Decoder(Update).decode
 
 
 class Inbox:
-    def __init__(self, telegram: Telegram, me: User, handle: Handle) -> None:
+    def __init__(self, telegram: TelegramPlatform, me: User, handle: Handle) -> None:
         self._telegram = telegram
         self._me = me
         self._handle = handle

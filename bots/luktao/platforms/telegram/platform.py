@@ -10,11 +10,11 @@ from luktao.chat.events import Place
 from luktao.chat.lengths import utf16_units
 from luktao.chat.platform import SendFailed, TryLater
 from luktao.chat.replies import Attachment, Reply
-from luktao.telegram.api import TelegramApi
-from luktao.telegram.budget import GROUP_MESSAGES_A_MINUTE, GroupBudget
-from luktao.telegram.keyboards import without_set_of
-from luktao.telegram.messages import address, pack
-from luktao.telegram.updates import Message
+from luktao.platforms.telegram.api import TelegramApi
+from luktao.platforms.telegram.budget import GROUP_MESSAGES_A_MINUTE, GroupBudget
+from luktao.platforms.telegram.keyboards import without_set_of
+from luktao.platforms.telegram.messages import address, pack
+from luktao.platforms.telegram.updates import Message
 
 MOST_CAPTION_UNITS = 1024
 EDIT_ALLOWANCE = 6
@@ -22,7 +22,7 @@ EDIT_ALLOWANCE = 6
 NO_PREVIEW = {"is_disabled": True}
 
 
-class Telegram:
+class TelegramPlatform:
     name = "telegram"
     needs_reply_token = False
     takes_files = True

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from luktao.chat.platform import Rejected, SendFailed, StoreDown
 from luktao.chat.transport import TokenRefused
-from luktao.settings import LINE_TOKEN_REFUSED, TELEGRAM_TOKEN_REFUSED, Settings, SetupError
+from luktao.host.config import LINE_TOKEN_REFUSED, TELEGRAM_TOKEN_REFUSED, Config, SetupError
 from luktao.store import StoreUnusable, open_store
 
 Finding = tuple[Literal["ok", "warning", "failed"], str]
@@ -14,24 +14,24 @@ Finding = tuple[Literal["ok", "warning", "failed"], str]
 RECENT_SECONDS = 3600
 
 
-async def examine(settings: Settings) -> AsyncIterator[Finding]:
+async def examine(config: Config) -> AsyncIterator[Finding]:
     try:
-        settings.check_for_serving()
+        config.check_for_serving()
     except SetupError as error:
         yield "failed", error.message
-    checks = [_store(settings)]
-    if settings.line_channel_access_token:
-        checks.append(_line(settings))
-    if settings.telegram_bot_token:
-        checks.append(_telegram(settings))
+    checks = [_store(config)]
+    if config.line_channel_access_token:
+        checks.append(_line(config))
+    if config.telegram_bot_token:
+        checks.append(_telegram(config))
     for check in checks:
         async for finding in check:
             yield finding
 
 
-async def _store(settings: Settings) -> AsyncIterator[Finding]:
+async def _store(config: Config) -> AsyncIterator[Finding]:
     try:
-        store = await open_store(settings.redis_url, settings.data_dir)
+        store = await open_store(config.redis_url, config.data_dir)
     except StoreUnusable as error:
         yield "failed", str(error)
         return
@@ -46,23 +46,23 @@ async def _store(settings: Settings) -> AsyncIterator[Finding]:
         await store.close()
 
 
-async def _line(settings: Settings) -> AsyncIterator[Finding]:
-    from luktao.line.api import LineApi
+async def _line(config: Config) -> AsyncIterator[Finding]:
+    from luktao.platforms.line.api import LineApi
 
-    api = LineApi(settings.line_channel_access_token, settings.line_api_url)
+    api = LineApi(config.line_channel_access_token, config.line_api_url)
     try:
         bot = await api.get("/info")
         yield "ok", f"LINE takes the token of {bot.get('displayName')} ({bot.get('basicId')})."
-        yield _line_webhook(await api.get("/channel/webhook/endpoint"), settings.public_url)
+        yield _line_webhook(await api.get("/channel/webhook/endpoint"), config.public_url)
     except TokenRefused:
         yield "failed", LINE_TOKEN_REFUSED
     except Rejected:
-        yield _line_webhook({}, settings.public_url)
+        yield _line_webhook({}, config.public_url)
     except SendFailed as failure:
         yield "failed", f"Cannot reach LINE ({failure}). Check the network."
     finally:
         await api.close()
-    if not settings.public_url:
+    if not config.public_url:
         yield "warning", "LINE's players get no links to exports and stories. Set PUBLIC_URL."
 
 
@@ -79,17 +79,17 @@ def _line_webhook(webhook: dict[str, Any], public_url: str) -> Finding:
     return "ok", f"LINE's webhook is {found}. Its Verify button tests LINE_CHANNEL_SECRET."
 
 
-async def _telegram(settings: Settings) -> AsyncIterator[Finding]:
-    from luktao.telegram.api import TelegramApi
+async def _telegram(config: Config) -> AsyncIterator[Finding]:
+    from luktao.platforms.telegram.api import TelegramApi
 
-    api = TelegramApi(settings.telegram_bot_token, settings.telegram_api_url)
+    api = TelegramApi(config.telegram_bot_token, config.telegram_api_url)
     try:
         me = await api.call("getMe")
         yield "ok", f"Telegram takes the token of @{me.get('username')}."
         if not me.get("can_join_groups"):
             yield "failed", "The bot cannot join groups. Send /setjoingroups to @BotFather."
         yield _privacy(me)
-        yield _telegram_webhook(await api.call("getWebhookInfo"), settings.public_url)
+        yield _telegram_webhook(await api.call("getWebhookInfo"), config.public_url)
     except TokenRefused:
         yield "failed", TELEGRAM_TOKEN_REFUSED
     except SendFailed as failure:

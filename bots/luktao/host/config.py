@@ -1,4 +1,4 @@
-"""The host's settings, from the environment or from `.env` in the working directory."""
+"""The host's configuration, from the environment or from `.env` in the working directory."""
 
 import os
 from pathlib import Path
@@ -30,7 +30,7 @@ ApiUrl = Annotated[
 ]
 
 
-class Settings(Struct, frozen=True, rename="upper"):
+class Config(Struct, frozen=True, rename="upper"):
     line_channel_secret: Secret = ""
     line_channel_access_token: Secret = ""
     telegram_bot_token: Annotated[
@@ -85,13 +85,13 @@ class Settings(Struct, frozen=True, rename="upper"):
             raise SetupError("PUBLIC_URL must begin with https://, as LINE and Telegram require.")
 
 
-def load_settings() -> Settings:
+def load_config() -> Config:
     try:
         given = dotenv_values(".env", interpolate=False, encoding="utf-8-sig") | os.environ
     except (OSError, UnicodeError) as error:
         raise SetupError(".env cannot be read as UTF-8 text.") from error
     values = {}
-    for field, kind in get_type_hints(Settings, include_extras=True).items():
+    for field, kind in get_type_hints(Config, include_extras=True).items():
         if value := (given.get(field.upper()) or "").strip():
             try:
                 value = value.removesuffix("/") if field.endswith("_url") else value
@@ -99,4 +99,4 @@ def load_settings() -> Settings:
             except msgspec.ValidationError:
                 expected = kind.__metadata__[0].description
                 raise SetupError(f"{field.upper()} must be {expected}.") from None
-    return Settings(**values)
+    return Config(**values)

@@ -11,7 +11,7 @@ from luktao.chat.layout import meter_text
 from luktao.chat.lengths import clip_units, split_units, utf16_units
 from luktao.chat.plain import plain_text
 from luktao.chat.replies import Reply
-from luktao.telegram.keyboards import MARKS, Rows, keyboard
+from luktao.platforms.telegram.keyboards import MARKS, Rows, keyboard
 
 MOST_TEXT_UNITS = 4096
 MOST_SPAN_UNITS = 4000

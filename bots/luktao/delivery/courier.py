@@ -15,11 +15,11 @@ from luktao.chat.platform import (
     TryLater,
 )
 from luktao.chat.replies import Reply
-from luktao.service.engine import Engine
-from luktao.service.failures import log, log_failure
-from luktao.service.metrics import Metrics
-from luktao.service.names import platform_and_id
-from luktao.service.pacing import Pace
+from luktao.delivery.pacing import Pace
+from luktao.engine.interface import Engine
+from luktao.monitoring.failures import log, log_failure
+from luktao.monitoring.metrics import Metrics
+from luktao.store.keys import platform_and_id
 from luktao.store.protocol import OVERFLOW, Mail, Receipt
 
 TOKEN_SECONDS = 60

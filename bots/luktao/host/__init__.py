@@ -1,0 +1,1 @@
+"""What the host sets up and runs: configuration, log output, the doctor and the server."""

@@ -1,0 +1,1 @@
+"""What a running bot reports to its host: failures in the log, and metrics."""
