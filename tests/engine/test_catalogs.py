@@ -1,16 +1,23 @@
-"""Every language says everything, in the same shape, and the code and the catalogs agree."""
+"""The code and the catalogs agree, and a language may be as incomplete as its translator likes.
 
+`--rewrite` brings every language's English and comments into line with `locale/en`.
+"""
+
+import os
 import re
+import shutil
+import subprocess
+import sys
 from collections import defaultdict
+from io import BytesIO
 from pathlib import Path
-from string import Formatter
 
 import pytest
-from babel.messages.pofile import read_po
+from babel.messages.pofile import read_po, write_po
 
 from luktao.engine.reading import read_post
 from luktao.rulebook import RULEBOOK, menu
-from luktao.text.catalog import LOCALE_DIR, languages, spellings
+from luktao.text.catalog import LOCALE_DIR, languages, placeholders, read_catalog, spellings
 
 ROOT = Path(__file__).parents[2]
 SOURCE = "\n".join(
@@ -27,54 +34,94 @@ COMMANDS = [
 ]
 
 
-def entries(code):
-    found = [
-        message
-        for path in (LOCALE_DIR / code).rglob("*.po")
-        for message in read_po(path.read_bytes().splitlines())
-        if message.id
-    ]
-    by_id = {(m.context, m.id[0] if m.pluralizable else m.id): m for m in found}
-    assert len(by_id) == len(found), "an id stands in two files"
-    return by_id
+ENGLISH = {each.context: each for each in read_catalog(LOCALE_DIR / "en") if each.id}
+MESSAGES = {key for key in ENGLISH if ":" not in key}
+TRANSLATIONS = [path for path in LOCALE_DIR.rglob("*.po") if path.parts[-3] != "en"]
 
 
-def forms(message):
-    return message.string if message.pluralizable else (message.string,)
+def forms(text):
+    return (text,) if isinstance(text, str) else text
 
 
-def placeholders(text):
-    return {name for _, name, _, _ in Formatter().parse(text) if name}
+def english_of(path):
+    return read_po(BytesIO((LOCALE_DIR / "en/LC_MESSAGES" / path.name).read_bytes()))
 
 
-ENGLISH = entries("en")
+def for_the_translator(catalog):
+    return [(each.context, each.id, each.auto_comments) for each in catalog if each.id]
 
 
-@pytest.mark.parametrize("code", languages())
-def test_nothing_is_missing_fuzzy_or_differently_filled(code):
-    theirs = entries(code)
-    assert theirs.keys() == ENGLISH.keys()
-    for key, message in theirs.items():
-        assert not message.fuzzy and all(forms(message)), key
-        wanted = placeholders(forms(ENGLISH[key])[-1])
-        assert placeholders(forms(message)[-1]) == wanted, key
-        assert message.pluralizable or "count" not in wanted, key
+@pytest.mark.parametrize("path", TRANSLATIONS, ids=lambda path: f"{path.parts[-3]}/{path.name}")
+def test_the_english_beside_each_entry_is_todays(path, pytestconfig):
+    english, theirs = english_of(path), read_po(BytesIO(path.read_bytes()))
+    stale = for_the_translator(theirs) != for_the_translator(english)
+    if stale and pytestconfig.getoption("rewrite"):
+        translated = {each.context: each for each in theirs}
+        theirs.update(english, no_fuzzy_matching=True)
+        for each in theirs:
+            if (was := translated.get(each.context)) and was.id != each.id:
+                each.string = was.string
+                each.flags.add("fuzzy")
+        with path.open("wb") as file:
+            write_po(file, theirs, width=0, ignore_obsolete=True)
+    assert for_the_translator(theirs) == for_the_translator(english)
+
+
+def test_thai_is_complete():
+    thai = {each.context: each for each in read_catalog(LOCALE_DIR / "th") if each.id}
+    assert thai.keys() == ENGLISH.keys()
+    for key, message in thai.items():
+        assert not message.fuzzy and all(forms(message.string)), key
+        assert placeholders(*forms(message.string)) == placeholders(forms(message.id)[-1]), key
+
+
+def test_no_id_stands_twice():
+    files = (LOCALE_DIR / "en").rglob("*.po")
+    assert sum(path.read_text("utf-8").count("\nmsgctxt ") for path in files) == len(ENGLISH)
+
+
+@pytest.mark.parametrize("code", ["de", "qq"])
+def test_what_a_language_lacks_is_said_in_english(code, tmp_path):
+    for folder in ("bots", "locale"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    core = (LOCALE_DIR / "en/LC_MESSAGES/core.po").read_text("utf-8")
+    for english, theirs in {
+        "I'll speak English here.": "Hallo!",
+        "🎲 {name}  #{number}": "{nom} {",
+        "{dice} → {faces} = {total}": "{würfel}",
+    }.items():
+        core = core.replace(f'"{english}"\nmsgstr ""', f'"{english}"\nmsgstr "{theirs}"')
+    (tmp_path / "locale" / code).mkdir()
+    (tmp_path / "locale" / code / "core.po").write_text(core, "utf-8")
+    script = f"/ทอย 1d1\n/lang {code}\n/roll 1d1\n/gm\n/deadline 2d\n/help\n/start\n"
+
+    played = subprocess.run(
+        [sys.executable, "-m", "luktao", "play", "--fresh"],
+        input=script,
+        capture_output=True,
+        encoding="utf-8",
+        cwd=tmp_path,
+        env=os.environ | {"PYTHONPATH": str(tmp_path / "bots")},
+        check=True,
+    )
+
+    for said in ("Hallo!", "🎲 you  #2\n1d1 → 1 = 1", "Each move has 48", "/npc", "[English]"):
+        assert said in played.stdout
 
 
 def test_no_word_means_two_commands():
     meanings = defaultdict(set)
-    for context, command in ENGLISH:
-        if context == "command":
-            for spelling in spellings("command", command):
-                meanings[spelling].add(command)
+    for command in languages()["en"].words["command"]:
+        for spelling in spellings("command", command):
+            meanings[spelling].add(command)
     assert {word: ids for word, ids in meanings.items() if len(ids) > 1} == {}
 
 
 def test_every_command_has_its_words_and_help():
-    assert {command.id for command in COMMANDS} == {k for c, k in ENGLISH if c == "command"}
+    assert {command.id for command in COMMANDS} == languages()["en"].words["command"].keys()
     for command in COMMANDS:
         assert command.id in spellings("command", command.id)
-        assert {(None, command.help), (None, f"{command.help}.examples")} <= ENGLISH.keys()
+        assert {command.help, f"{command.help}.examples"} <= MESSAGES
     assert all(len(listed) <= 100 for listed in menu().values())
 
 
@@ -86,20 +133,31 @@ def test_each_example_in_the_help_is_its_command(language):
 
 
 def test_every_message_that_the_code_names_exists():
-    families = {key.split(".")[0] for context, key in ENGLISH if not context and "." in key}
+    families = {key.split(".")[0] for key in MESSAGES if "." in key}
     named = set(re.findall(rf'"((?:{"|".join(families)})(?:\.\w+)+)"', SOURCE))
     stems = {f"help.{name}" for name in RULEBOOK.systems}
     files = {name for name in named if name.endswith((".html", ".json"))}
-    assert {name for name in named - stems - files if (None, name) not in ENGLISH} == set()
+    assert named - stems - files - MESSAGES == set()
 
 
-def test_every_message_is_used():
+def unused(keys):
+    """An id that the code puts together counts only if each piece stands in the source too."""
     literal = set(re.findall(r"[\"']([\w.]+)[\"']", SOURCE))
+    stems = {command.help for command in COMMANDS}
     built = [
-        re.sub(r"\{[^{}]*\}", r"[\\w.]+", template.replace(".", r"\."))
+        re.compile(re.sub(r"\{[^{}]*\}", r"([\\w.]+)", template.replace(".", r"\.")))
         for template in re.findall(r"""f["']((?:[\w.]|\{[^{}]*\})+)["']""", SOURCE)
         if re.search(r"[a-z]", re.sub(r"\{[^{}]*\}", "", template)) and "." in template
     ]
-    used = literal | {command.help for command in COMMANDS}
-    unused = {key for context, key in ENGLISH if not context and key not in used}
-    assert {key for key in unused if not re.fullmatch("|".join(built), key)} == set()
+
+    def is_built(key):
+        found = filter(None, (pattern.fullmatch(key) for pattern in built))
+        known = literal | stems
+        return any(all(part in known or part.isdigit() for part in e.groups()) for e in found)
+
+    return {key for key in keys - literal - stems if not is_built(key)}
+
+
+def test_every_message_is_used():
+    dead = {"button.zzz", "status.row.zzz", "help.zzz.examples"}
+    assert unused(MESSAGES | dead) == dead

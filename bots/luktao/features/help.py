@@ -43,7 +43,7 @@ def start(ctx: AnyContext) -> None:
     )
     for code, language in languages().items():
         if language is not ctx.t:
-            ctx.offer(Choice(language("button.this_language"), ctx.t.command("lang", code)))
+            ctx.offer(Choice(language.names[0], ctx.t.command("lang", code)))
 
 
 @feature.command("help", "table", private=True)

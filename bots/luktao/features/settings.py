@@ -26,9 +26,7 @@ _HOURS = re.compile(r"([0-9]{1,2})(?:[:.]([0-5][0-9]))?(?![0-9])")
 
 @feature.command("lang", "table", private=True)
 def lang(ctx: AnyContext) -> None:
-    codes = {
-        word: code for code, each in languages().items() for word in each.words["language"]["name"]
-    }
+    codes = {word: code for code, each in languages().items() for word in each.names}
     ctx.args.read(named := Names(codes, optional=True))
     if not named.value:
         raise Ask("lang.which", language_buttons(ctx))
@@ -43,8 +41,7 @@ def lang(ctx: AnyContext) -> None:
 
 def language_buttons(ctx: AnyContext) -> list[Choice]:
     return [
-        Choice(each.words["language"]["name"][0], ctx.t.command("lang", code))
-        for code, each in languages().items()
+        Choice(each.names[0], ctx.t.command("lang", code)) for code, each in languages().items()
     ]
 
 

@@ -25,7 +25,7 @@ def span(seconds: int, language: Language) -> str:
     days, rest = divmod(seconds, DAY) if seconds > 2 * DAY else (0, seconds)
     parts = {"day": days, "hour": rest // HOUR, "minute": rest % HOUR // MINUTE}
     return " ".join(
-        format_unit(amount, f"duration-{unit}", locale=language.code)
+        format_unit(amount, f"duration-{unit}", locale=language.locale)
         for unit, amount in parts.items()
         if amount
     )
@@ -33,4 +33,4 @@ def span(seconds: int, language: Language) -> str:
 
 def moment(at: float, zone: str, language: Language) -> str:
     when = datetime.fromtimestamp(at, ZoneInfo(zone))
-    return " ".join(format_skeleton(part, when, locale=language.code) for part in ("MMMd", "Hm"))
+    return " ".join(format_skeleton(part, when, locale=language.locale) for part in ("MMMd", "Hm"))
