@@ -17,7 +17,6 @@ from pathlib import Path
 import click
 from msgspec.structs import replace
 
-from luktao.engine.outcome import LogEdit
 from luktao.platforms.line import messages as line
 from luktao.platforms.telegram import messages as telegram
 from luktao.platforms.terminal import screen
@@ -26,6 +25,7 @@ from luktao.store.protocol import Change, Commit
 from luktao.store.redis import RedisStore
 from luktao.store.sqlite import SqliteStore
 from luktao.table import limits
+from luktao.table.logs import LogEdit
 from luktao.text.catalog import languages
 from tests.support.driver import Driver
 from tests.support.redis_server import RedisServer
@@ -102,7 +102,7 @@ async def _started(work):
 def time_examples(table, system, states):
     """Each example's cost on each platform, in whichever of peace and a fight it costs more."""
     t = languages()["en"]
-    for command in RULEBOOK.commands(RULEBOOK.systems[system]).values():
+    for command in RULEBOOK.listed(system).values():
         for example in t(f"{command.help}.examples").splitlines() if command.section else ():
             costs, stall = dict.fromkeys(LAYOUTS, 0.0), 0
             speaker = "gm" if command.gm or " all" in example else "ann"

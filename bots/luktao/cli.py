@@ -106,11 +106,14 @@ def backup(file: Path) -> None:
 @click.option("--overwrite", is_flag=True, help="Replace tables that differ from the backup's.")
 def restore(file: Path, overwrite: bool) -> None:
     """Put every table in FILE into the store."""
+    from luktao.table.restoring import as_restored
 
     async def read() -> backups.Restored:
         async with _store() as store:
             with _progress("Restoring") as progress:
-                done = await backups.restore(store, file, progress, overwrite=overwrite)
+                done = await backups.restore(
+                    store, file, progress, overwrite=overwrite, revive=as_restored
+                )
             click.echo(
                 f"Tables restored to {store.description}: {done.written}."
                 f" Already the same: {done.unchanged}."

@@ -1,24 +1,22 @@
-"""The bot's features and games, gathered behind the few calls that the service makes."""
+"""The bot's commands and games, gathered behind the few calls that the service makes."""
 
 from contextlib import suppress
+from functools import partial
 
 from luktao.chat.events import Event, Message, Tap
 from luktao.chat.replies import Reply
-from luktao.engine import decide as engine
-from luktao.engine.command import Command
-from luktao.engine.interface import Engine
-from luktao.engine.outcome import Outcome, World
-from luktao.engine.reading import read_post
-from luktao.engine.system import Rulebook
-from luktao.features import (
+from luktao.commands import (
+    confirming,
     dice,
-    erasure,
+    equipment,
+    forgetting,
     help,
     history,
     lineup,
     odds,
     party,
-    private,
+    picking,
+    private_chat,
     recap,
     rulings,
     seat,
@@ -26,33 +24,35 @@ from luktao.features import (
     settings,
     sheets,
     story,
-    transfer,
     turns,
+    undo,
 )
+from luktao.commands.transfer import exporting, importing, settling_in
+from luktao.engine.decide import decide
+from luktao.engine.interface import Engine
 from luktao.games import systems
-from luktao.table.codec import Unreadable, decode_table
+from luktao.play.rulebook import Rulebook, help_id
+from luktao.table.codec import Unreadable, summary
 from luktao.text.catalog import DEFAULT_LANGUAGE, language_or_default, languages
 
-_FEATURES = (
-    *(dice, secrets, odds, sheets, party, turns, seat, lineup, rulings),
-    *(recap, history, story, private, help, settings, transfer, erasure),
+_SHARED = (
+    *(dice, picking, secrets, odds, sheets, party, turns, seat, lineup, rulings, undo, recap),
+    *(history, story, private_chat, help, settings, confirming, exporting, importing, settling_in),
+    *(forgetting, equipment),
 )
+"""In the order that help lists their commands."""
 
-RULEBOOK = Rulebook([module.feature for module in _FEATURES], systems())
-
-
-def decide(state: bytes | None, event: Event, world: World) -> Outcome | None:
-    return engine.decide(RULEBOOK, state, event, world)
+RULEBOOK = Rulebook([module.commands for module in _SHARED], systems())
 
 
 def apology(state: bytes | None, event: Event) -> Reply | None:
     """For an event that failed, if someone is waiting for an answer to it."""
-    asked = isinstance(event, Message) and read_post(RULEBOOK, event.text, event.bot_handle).calls
+    asked = isinstance(event, Message) and RULEBOOK.split(event.text, event.bot_handle).lines
     if not asked and not isinstance(event, Tap):
         return None
     code, message = DEFAULT_LANGUAGE, "error.unreadable"
     with suppress(Unreadable):
-        code, message = decode_table(state).language if state else code, "error.unexpected"
+        code, message = summary(state).language if state else code, "error.unexpected"
     return Reply(event.place, language_or_default(code)(message), language=code)
 
 
@@ -62,17 +62,16 @@ def overflow_notice(reply: Reply) -> Reply:
     )
 
 
-ENGINE = Engine(decide, apology, overflow_notice)
+ENGINE = Engine(partial(decide, RULEBOOK), apology, overflow_notice)
 
 
 def menu() -> dict[str, list[tuple[str, str]]]:
     """For each language, every command's Latin word and what it does."""
-    first_declared: dict[str, Command] = {}
-    for system in RULEBOOK.systems.values():
-        for command in RULEBOOK.commands(system).values():
-            if command.section:
-                first_declared.setdefault(command.id, command)
+    help_ids: dict[str, str] = {}
+    for game in RULEBOOK.systems:
+        for word in RULEBOOK.listed(game):
+            help_ids.setdefault(word, help_id(game, word))
     return {
-        code: [(command.id, language(command.help)) for command in first_declared.values()]
+        code: [(word, language(message)) for word, message in help_ids.items()]
         for code, language in languages().items()
     }

@@ -10,9 +10,5 @@ class Refusal(Exception):
         self.values = values
 
 
-class NothingToActOn(Refusal):
-    """A game verb with no game it could apply to, so perhaps only a role-player's emote."""
-
-
 class Who(int):
     """A character's id among a refusal's values, to be shown as the character's name."""

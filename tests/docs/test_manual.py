@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from luktao.features.help import SECTIONS
+from luktao.play.rulebook import help_id
+from luktao.reading.commands import SECTIONS
 from luktao.rulebook import RULEBOOK
 from luktao.text.catalog import languages
 from tests.support.conversations import Conversation
@@ -50,11 +51,11 @@ def test_links_lead_somewhere(page):
 
 def table_of(commands, t, columns):
     rows = [columns, "|---|---|---|"]
-    for command in commands:
+    for help_, command in commands.items():
         spellings = (each.words["command"][command.id] for each in (t, *languages().values()))
         words = dict.fromkeys(f"`/{word}`" for each in spellings for word in each)
-        summary = t("help.gm_only" if command.gm else "help.anyone", summary=t(command.help))
-        examples = "<br>".join(f"`{line}`" for line in t(f"{command.help}.examples").splitlines())
+        summary = t("help.gm_only" if command.gm else "help.anyone", summary=t(help_))
+        examples = "<br>".join(f"`{line}`" for line in t(f"{help_}.examples").splitlines())
         rows.append(f"| {' '.join(words)} | {summary} | {examples} |")
     return "\n".join(rows)
 
@@ -63,10 +64,21 @@ def table_of(commands, t, columns):
     ("code", "page"), [("en", "docs/commands.md"), ("th", "docs/th/commands.md")]
 )
 def test_the_reference_is_what_the_commands_declare(code, page, pytestconfig):
-    t, shared = languages()[code], RULEBOOK.shared.commands.values()
-    groups = {t.words["section"][s][0]: [c for c in shared if c.section == s] for s in SECTIONS}
-    for name, system in RULEBOOK.systems.items():
-        groups[t(f"{name}.title")] = [c for c in system.feature.commands.values() if c.section]
+    t = languages()[code]
+    listed = {
+        help_id(game, word): command
+        for game in RULEBOOK.systems
+        for word, command in RULEBOOK.listed(game).items()
+    }
+    shared = {key: each for key, each in listed.items() if key == f"help.{each.id}"}
+    groups = {
+        t.word("section", section): {
+            k: each for k, each in shared.items() if each.section == section
+        }
+        for section in SECTIONS
+    }
+    for game in RULEBOOK.systems:
+        groups[t(f"{game}.title")] = {k: c for k, c in listed.items() if f".{game}." in k}
     head, _, old = (ROOT / page).read_text("utf-8").partition(REFERENCE_BEGINS)
     columns = next(line for line in old.splitlines() if line.startswith("|"))
     tables = "".join(

@@ -15,7 +15,7 @@ from pathlib import Path
 import pytest
 from babel.messages.pofile import read_po, write_po
 
-from luktao.engine.reading import read_post
+from luktao.play.rulebook import help_id
 from luktao.rulebook import RULEBOOK, menu
 from luktao.text.catalog import LOCALE_DIR, languages, placeholders, read_catalog, spellings
 
@@ -26,14 +26,8 @@ SOURCE = "\n".join(
     for pattern in ("*.py", "*.html")
     for path in (ROOT / folder).rglob(pattern)
 )
-COMMANDS = [
-    command
-    for system in RULEBOOK.systems.values()
-    for command in RULEBOOK.commands(system).values()
-    if command.section
-]
-
-
+WORDS = [(game, word) for game in RULEBOOK.systems for word in RULEBOOK.listed(game)]
+HELP = {help_id(game, word): word for game, word in WORDS}
 ENGLISH = {each.context: each for each in read_catalog(LOCALE_DIR / "en") if each.id}
 MESSAGES = {key for key in ENGLISH if ":" not in key}
 TRANSLATIONS = [path for path in LOCALE_DIR.rglob("*.po") if path.parts[-3] != "en"]
@@ -118,32 +112,31 @@ def test_no_word_means_two_commands():
 
 
 def test_every_command_has_its_words_and_help():
-    assert {command.id for command in COMMANDS} == languages()["en"].words["command"].keys()
-    for command in COMMANDS:
-        assert command.id in spellings("command", command.id)
-        assert {command.help, f"{command.help}.examples"} <= MESSAGES
+    assert set(HELP.values()) == languages()["en"].words["command"].keys()
+    for message, word in HELP.items():
+        assert word in spellings("command", word)
+        assert {message, f"{message}.examples"} <= MESSAGES
     assert all(len(listed) <= 100 for listed in menu().values())
 
 
 @pytest.mark.parametrize("language", languages().values(), ids=languages())
 def test_each_example_in_the_help_is_its_command(language):
-    for command in COMMANDS:
-        for example in language(f"{command.help}.examples").splitlines():
-            assert read_post(RULEBOOK, example).calls[0].readings[0].command == command.id
+    for message, word in HELP.items():
+        for example in language(f"{message}.examples").splitlines():
+            assert RULEBOOK.split(example).lines[0].candidates[0].word == word
 
 
 def test_every_message_that_the_code_names_exists():
     families = {key.split(".")[0] for key in MESSAGES if "." in key}
     named = set(re.findall(rf'"((?:{"|".join(families)})(?:\.\w+)+)"', SOURCE))
-    stems = {f"help.{name}" for name in RULEBOOK.systems}
     files = {name for name in named if name.endswith((".html", ".json"))}
-    assert named - stems - files - MESSAGES == set()
+    assert named - files - MESSAGES == set()
 
 
 def unused(keys):
     """An id that the code puts together counts only if each piece stands in the source too."""
     literal = set(re.findall(r"[\"']([\w.]+)[\"']", SOURCE))
-    stems = {command.help for command in COMMANDS}
+    stems = HELP.keys()
     built = [
         re.compile(re.sub(r"\{[^{}]*\}", r"([\\w.]+)", template.replace(".", r"\.")))
         for template in re.findall(r"""f["']((?:[\w.]|\{[^{}]*\})+)["']""", SOURCE)

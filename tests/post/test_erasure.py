@@ -60,7 +60,7 @@ def test_forgetting_the_table_leaves_no_table(table):
         ("/roll 1d6 regret", ""),
         ("/secret 1d6 regret", "/reveal 2"),
         ("/pick regret1, regret2", ""),
-        ("/roll regret", ""),
+        ("/roll pump 1 regret", ""),
         ("/item regret+2", "/npc Thief(2)"),
     ],
 )

@@ -60,9 +60,10 @@ FIGHT = "game/scenes/ /fight"
 @pytest.mark.parametrize(
     ("path", "value", "cause"),
     [
-        ("luktao", 2, "format 2"),
+        ("luktao", 3, "format 3"),
         ("luktao", "1", "Expected `int`, got `str` - at `$.luktao`"),
-        ("journal/#0/lines", [["fight.began", {}]] * 10_001, "journal[0].lines"),
+        ("journal/#0/facts", [["told", "fight.began"]] * 10_001, "journal[0].facts"),
+        ("journal/#0/facts", [["gossip"]], "journal[0].facts[0]"),
         ("system", "gurps", "gurps"),
         ("gm", "mallory", "unknown field `gm`"),
         ("rolls", -1, "rolls has a value"),
@@ -71,11 +72,11 @@ FIGHT = "game/scenes/ /fight"
         ("settings/zone", "../../etc/passwd", "settings.zone"),
         ("settings/deadline", 1, "settings.deadline"),
         ("settings/quiet_from", 1440, "settings.quiet_from"),
-        ("settings/budgets", {"cap": 0}, "settings.budgets.cap"),
+        ("game/options", {"cap": 0}, "game.options.cap"),
         ("journal/#0/at", 10**18, "journal[0].at"),
-        ("journal/#0/dice", {"6": [7]}, "journal[0].dice"),
-        ("journal/#0/dice", {"6": []}, "journal[0].dice"),
-        ("story/#0/secret", True, "story[0].secret"),
+        ("journal/#0/rolls", [[1, {"6": [7]}]], "journal[0].rolls"),
+        ("journal/#0/rolls", [[1, {"6": []}]], "journal[0].rolls"),
+        ("story/#0/audience", "author_and_gm", "story[0].audience"),
         ("game/serial", 1, ".id has a value"),
         ("game/chosen", False, "game.chosen"),
         ("game/characters/1/id", 2, "game.characters.1.id"),
@@ -118,7 +119,7 @@ def test_a_damaged_file_is_refused_with_its_cause(empty, tmp_path, campaign, pat
         (lambda file: b"\x89PNG\r\n", "isn't a file from /export"),
         (lambda file: b'{"name": "another program"}', "isn't a file from /export"),
         (lambda file: b'{"luktao":1,"a":' + b"[" * 100_000, "recursion"),
-        (lambda file: file.ljust(limits.IMPORT_BYTES + 1), "limit of 10 MB"),
+        (lambda file: file.ljust(limits.IMPORT_BYTES + 1), "limit of 16 MB"),
     ],
 )
 def test_what_is_no_campaign_is_refused(empty, tmp_path, original, spoil, cause):
@@ -126,15 +127,20 @@ def test_what_is_no_campaign_is_refused(empty, tmp_path, original, spoil, cause)
 
 
 def test_each_limit_holds(empty, tmp_path, campaign):
-    entry = {"at": 0, "lines": [["story.post", {"words": "x" * 5000}]]}
     hero = campaign["game"]["characters"]["1"]
     crowd = {str(n): hero | {"id": n, "name": f"N{n}"} for n in range(1, 202)}
     for part, limit in [
-        ({"journal": [{"at": 0, "lines": []}] * 10_001}, "10,000"),
-        ({"story": [entry] * 1100}, "5,000,000"),
+        ({"journal": [{"at": 0, "facts": []}] * 10_001}, "10,000"),
         ({"game": {"chosen": True, "serial": 300, "characters": crowd}}, "200"),
     ]:
         assert f"limit of {limit}," in refusal_of(empty, tmp_path, campaign | part)
+
+
+def test_a_story_over_its_limit_comes_whole_and_is_full(empty, tmp_path, campaign):
+    entry = {"at": 0, "facts": [["post", "x" * 5000, "Ann"]]}
+    send_file(empty, tmp_path, campaign | {"story": [entry] * 1700})
+    assert len(empty.log("story")) == 1700
+    assert "reached its limit" in empty.say("gm", "/story start").text
 
 
 def test_a_file_saved_again_by_a_windows_editor_is_read(empty, tmp_path, original):
@@ -146,10 +152,11 @@ def test_a_file_gives_nobody_a_character_a_secret_or_a_request(empty, tmp_path, 
     game = campaign["game"]
     game["characters"]["1"]["owner"] = "mallory"
     game["requests"] = [
-        {"id": 1, "user": "gm", "character": 1, "command": "gm", "text": "@mallory"}
+        {"id": 1, "user": "gm", "character": 1, "action": {"command": "gm", "typed": "@mallory"}}
     ]
     for entry in campaign["journal"] + campaign["story"]:
         entry["user"] = "mallory"
+        entry["facts"].append(["told", "fight.fell", {"name": ["about", "Kit", 3, "mallory"]}])
 
     send_file(empty, tmp_path, campaign)
 
@@ -158,7 +165,8 @@ def test_a_file_gives_nobody_a_character_a_secret_or_a_request(empty, tmp_path, 
     assert "a hunch" in empty.say("gm", "/reveal 1").text
 
 
-def test_lines_that_cannot_be_worded_are_passed_over(empty, tmp_path, campaign):
+@pytest.mark.parametrize("version", [1, 2])
+def test_facts_that_cannot_be_worded_are_passed_over(empty, tmp_path, campaign, version):
     lines = [
         ["{name:>999999999}", {"name": "x"}],
         ["", {}],
@@ -167,8 +175,10 @@ def test_lines_that_cannot_be_worded_are_passed_over(empty, tmp_path, campaign):
         ["roll.too_many_dice", {"most": "text"}],
         ["fight.fell", {"name": "{name.__class__}", "self": 1, "message_id": 2}],
     ]
-    campaign["journal"] = campaign["story"] = [{"at": 0, "lines": lines, "rolls": [1]}]
-    send_file(empty, tmp_path, campaign)
+    entry = {"at": 0, "lines": lines, "rolls": [1]}
+    if version > 1:
+        entry = {"at": 0, "facts": [["told", *line] for line in lines], "rolls": [[1]]}
+    send_file(empty, tmp_path, campaign | {"luktao": version, "journal": [entry], "story": [entry]})
 
     shown = [empty.say("ann", command).text for command in ("/recap", "/history 1")]
     for text in (*shown, file_in(empty.say("ann", "/story")).decode()):

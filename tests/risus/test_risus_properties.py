@@ -3,6 +3,7 @@
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 
 from luktao.games.risus import SYSTEM
 from luktao.table.codec import decode, encode
@@ -70,7 +71,9 @@ def test_random_play_keeps_the_game_whole(seed):
         if after != before and random.random() < 0.1:
             rolls = table.stored.rolls
             table.say("gm", "/undo")
-            assert (bytes(table.stored.game), table.stored.rolls) == (before, rolls)
+            undone = decode(table.stored.game, SYSTEM.game_type)
+            assert undone == replace(decode(before, SYSTEM.game_type), serial=game.serial)
+            assert table.stored.rolls == rolls
 
 
 @pytest.mark.parametrize("seed", range(20))

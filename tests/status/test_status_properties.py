@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from luktao.engine import calls
+from luktao.engine import running
 from luktao.games.status import SYSTEM
 from luktao.table.codec import decode, decode_table
 from luktao_rules.status.sheet import STATS
@@ -55,8 +55,8 @@ def random(table, request):
 @pytest.mark.parametrize("seed", range(8))
 def test_random_play_keeps_every_sheet_legal(table, random, seed, monkeypatch):
     refusals = []
-    refuse = calls.refuse
-    monkeypatch.setattr(calls, "refuse", lambda *args: (refusals.append(args), refuse(*args)))
+    refuse = running.refuse
+    monkeypatch.setattr(running, "refuse", lambda *args: (refusals.append(args), refuse(*args)))
     buttons, hits = [], 0
     for _ in range(200):
         user, before = random.choice([*PLAYERS, "gm", "gm"]), game(table)

@@ -4,7 +4,6 @@ import asyncio
 
 import pytest
 
-from luktao.engine.outcome import LogEdit
 from luktao.store.protocol import (
     MOST_LINKS,
     AlreadyCommitted,
@@ -14,6 +13,7 @@ from luktao.store.protocol import (
     NewMail,
     Route,
 )
+from luktao.table.logs import LogEdit
 
 NOW = 1_800_000_000.25
 

@@ -5,9 +5,9 @@ import sqlite3
 import pytest
 
 from luktao.chat.platform import StoreDown
-from luktao.engine.outcome import LogEdit
 from luktao.store import StoreUnusable, open_store, sqlite_database
 from luktao.store.protocol import Change, Commit, NewMail, Receipt, Route
+from luktao.table.logs import LogEdit
 from tests.support.redis_server import free_port
 
 

@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 from luktao.chat.events import Message, Person, Place, Tap, Tick
 from luktao.chat.plain import plain_text
-from luktao.engine.needs import LogTail, Missing, SenderIsAdmin, SenderTables
-from luktao.engine.outcome import World
-from luktao.rulebook import decide
+from luktao.rulebook import ENGINE
 from luktao.table.codec import decode_table
+from luktao.table.world import LogTail, Missing, SenderIsAdmin, SenderTables, World
 
 GROUP = Place("test", "group")
 NOON_IN_BANGKOK = 1_767_589_200
@@ -66,7 +65,7 @@ class BareTable:
         world = World("table", self.now, self._die, fetched, self._live)
         while True:
             try:
-                return decide(self.state, event, world)
+                return ENGINE.decide(self.state, event, world)
             except Missing as missing:
                 need = missing.need
                 fetched[need] = self.logs[need.log][-need.last :] if type(need) is LogTail else None

@@ -11,11 +11,11 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
-from luktao.engine.needs import Missing
 from luktao.platforms.terminal.stage import BadLine, Clock
 from luktao.platforms.terminal.table import TerminalTable, private_chat
 from luktao.rulebook import ENGINE
 from luktao.store.sqlite import SqliteStore
+from luktao.table.world import Missing
 
 START = datetime.fromisoformat("2026-01-05T12:00+07:00").timestamp()
 """A Monday, at noon in Bangkok."""

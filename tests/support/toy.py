@@ -4,9 +4,9 @@ import json
 
 from luktao.chat.events import Message, Place, Tap, Tick
 from luktao.chat.replies import Attachment, Button, Card, Meter, Reply, Row
-from luktao.engine.interface import Engine
-from luktao.engine.needs import AttachedFile, LogTail, Missing, SenderName
-from luktao.engine.outcome import LogEdit, Outcome
+from luktao.engine.interface import Engine, Outcome
+from luktao.table.logs import LogEdit
+from luktao.table.world import AttachedFile, LogTail, Missing, SenderName
 
 
 def decide(state, event, world):

@@ -3,39 +3,45 @@
 from msgspec.structs import replace
 
 from luktao.chat.events import Event, Message, Removed, Tap, Tick
-from luktao.engine import calls, compose, deadlines, members, taps
-from luktao.engine.command import Fit, Reading
-from luktao.engine.context import NO_GAME, AnyContext, Context
-from luktao.engine.outcome import Outcome, World
-from luktao.engine.reading import Call, Post, read_post
+from luktao.engine import compose, running, taps
+from luktao.engine.interface import Outcome
 from luktao.engine.steps import step
-from luktao.engine.system import Rulebook
+from luktao.engine.upgrade import upgrade
+from luktao.play import deadlines, members
+from luktao.play.rulebook import Rulebook
+from luktao.play.system import NO_GAME, AnyContext, AnySystem, Context
+from luktao.reading.messages import Candidate, CommandLine, Proof, Split
 from luktao.table import limits
-from luktao.table.codec import FORMAT, decode_table, encode
+from luktao.table.codec import FORMAT, Outdated, decode_table, encode
+from luktao.table.logs import Logs
 from luktao.table.table import Table
+from luktao.table.world import World
 from luktao.text.fold import one_line
 from luktao_rules.refusal import Refusal
 
 
-def decide(rulebook: Rulebook, state: bytes | None, event: Event, world: World) -> Outcome | None:
-    table = decode_table(state) if state else _new_table(rulebook, event, world)
-    post = Post()
-    if isinstance(event, Message):
-        post = read_post(rulebook, event.text, event.bot_handle)
-        member = table.members.get(event.sender.id) if event.sender else None
-        if not (
-            post.calls or table.recording or event.place.private or (member and member.expects)
-        ):
+def decide(
+    rulebook: Rulebook[AnySystem], state: bytes | None, event: Event, world: World
+) -> Outcome | None:
+    logs, split = Logs(world), Split()
+    try:
+        table = decode_table(state) if state else _new_table(rulebook, event, world)
+    except Outdated:
+        assert state
+        table = upgrade(rulebook, state, world, logs)
+    if isinstance(event := taps.typed_tap(event) or event, Message):
+        split = rulebook.split(event.text, event.bot_handle)
+        if not (split.lines or logs.edits or _listens_to(table, event)):
             return None
-    ctx: AnyContext = Context(rulebook, table, event, world)
+    ctx: AnyContext = Context(rulebook, table, event, world, logs)
     present = _present(table)
-    ctx.prose = "\n".join(post.prose).strip()
+    ctx.prose = "\n".join(split.prose).strip()
     _note_chat(ctx)
     buttons_spent = False
     try:
         match event:
             case Message():
-                _read_message(ctx, event, post)
+                _read_message(ctx, event, split)
             case Tap():
                 buttons_spent = _admit(ctx, 1) and taps.run_tap(ctx, event)
             case Tick():
@@ -43,14 +49,19 @@ def decide(rulebook: Rulebook, state: bytes | None, event: Event, world: World) 
                     deadlines.fire(ctx)
     except members.Ignored:
         return None
-    for kind, when, listen in rulebook.everything.listeners:
+    for kind, when, listen in rulebook.listeners:
         if isinstance(event, kind) and when(ctx.table):
             with step(ctx):
-                listen(ctx)
+                listen(ctx, event)
     return _outcome(ctx, state, present, buttons_spent=buttons_spent)
 
 
-def _new_table(rulebook: Rulebook, event: Event, world: World) -> Table:
+def _listens_to(table: Table, chatter: Message) -> bool:
+    member = table.members.get(chatter.sender.id) if chatter.sender else None
+    return table.recording or chatter.place.private or bool(member and member.expected)
+
+
+def _new_table(rulebook: Rulebook[AnySystem], event: Event, world: World) -> Table:
     system = next(iter(rulebook.systems))
     chat = replace(event.place, topic="")
     return Table(format=FORMAT, id=world.table_id, chat=chat, system=system, game=NO_GAME)
@@ -87,26 +98,28 @@ def _admit(ctx: AnyContext, commands: int) -> bool:
         if commands > limits.COMMANDS_A_MESSAGE:
             raise Refusal("command.too_many", most=limits.COMMANDS_A_MESSAGE)
     except Refusal as refusal:
-        calls.answer(ctx, refusal)
+        running.refuse(ctx, refusal)
         return False
     return True
 
 
-def _read_message(ctx: AnyContext, message: Message, post: Post) -> None:
+def _read_message(ctx: AnyContext, message: Message, split: Split) -> None:
     member = ctx.table.members.get(ctx.user)
-    expected = member.expects if member else ""
-    if not (post.calls or expected or message.place.private):
+    expected = member.expected if member else None
+    if expected and expected.file_until > ctx.world.now and not (message.file or split.lines):
         return
-    if not _admit(ctx, len(post.calls) or 1):
+    if not (split.lines or expected or message.place.private):
+        return
+    if not _admit(ctx, len(split.lines) or 1):
         return
     if expected:
-        ctx.me.expects = ""
-        if not post.calls:
-            command, _, text = expected.partition(" ")
-            post.calls = [Call([Reading(command, text, Fit.WHOLE)], [message.text])]
-    calls.run_calls(ctx, post.calls)
-    if not ctx.steps and message.place.private and not post.for_another_bot:
-        calls.run_calls(ctx, [Call([Reading("help", "")])])
+        ctx.me.expected = None
+        if not split.lines and not 0 < expected.file_until < ctx.world.now:
+            candidate = Candidate(expected.word, expected.text, Proof.WHOLE)
+            split.lines = [CommandLine([candidate], [message.text])]
+    running.run_lines(ctx, split.lines, message.file)
+    if not ctx.steps and message.place.private and not split.for_another_bot:
+        running.run_lines(ctx, [CommandLine([Candidate("help", "")])])
 
 
 def _outcome(

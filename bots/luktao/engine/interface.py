@@ -1,4 +1,4 @@
-"""The game, as the service sees it: pure functions over a table's stored bytes."""
+"""The engine, as the service sees it: pure functions over a table's stored bytes."""
 
 from collections.abc import Callable
 
@@ -6,16 +6,33 @@ from msgspec import Struct
 
 from luktao.chat.events import Event
 from luktao.chat.replies import Reply
-from luktao.engine.outcome import Outcome, World
-from luktao.table.codec import Unreadable, decode, decode_table
-from luktao.table.game import Game
+from luktao.table.codec import Unreadable, figures_in, summary
+from luktao.table.logs import LogEdit
+from luktao.table.world import World
+
+
+class Outcome(Struct, kw_only=True):
+    state: bytes | None
+    """None erases the table, with its logs, timer, links and memberships."""
+    replies: list[Reply]
+    logs: dict[str, LogEdit]
+    wake_at: float | None
+    """When the table next wants a `Tick`. Replaces any earlier time."""
+    faces: list[int]
+    joined: list[str]
+    """Users who can now reach this table from a private chat."""
+    left: list[str]
+    chosen_table: str | None = None
+    """Where the sender's private chat leads from now on. Empty for its own table."""
+    revoke_links: bool = False
+    buttons_spent: bool = False
 
 
 def holds_game(state: bytes) -> bool:
     """Whether a table has anything that its players would miss."""
     try:
-        table = decode_table(state)
-        characters = decode(table.game, Game).characters
+        table = summary(state)
+        characters = figures_in(table.game)
     except Unreadable:
         return True
     saved_rolls = any(member.saved for member in table.members.values())

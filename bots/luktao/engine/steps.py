@@ -1,82 +1,99 @@
-"""A step happens whole or not at all, and leaves its journal entry and its undo step."""
+"""A step happens whole or not at all, and leaves its journal entries and its undo step."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from msgspec import Raw
 
-from luktao.engine import fights, waiting
-from luktao.engine.command import Section
-from luktao.engine.context import AnyContext, Step
-from luktao.table import limits
-from luktao.table.codec import decode_table, encode
-from luktao.table.records import JOURNAL, UNDO, Entry, UndoStep
+from luktao.play import fights, waits
+from luktao.play.draft import Page, Step
+from luktao.play.system import AnyContext
+from luktao.reading.commands import Section
+from luktao.table import limits, undo
+from luktao.table.codec import decode, decode_table, encode
+from luktao.table.facts import Change, Entry, Roll
+from luktao.table.logs import JOURNAL, UNDO
 
 
 @contextmanager
 def step(ctx: AnyContext) -> Iterator[Step]:
-    """An exception puts the draft back, but leaves `ctx.step` to say what was being tried."""
+    """An exception puts the draft back as it was."""
     table, logs, dice = encode(ctx.table), ctx.logs.checkpoint(), len(ctx.faces)
     system, game = ctx.table.system, ctx.table.game
-    ctx.step = Step(secret=ctx.remote)
+    ctx.step = Step()
     try:
         yield ctx.step
         _conclude(ctx, system, game)
+        ctx.steps.append(ctx.step)
     except Exception:
         ctx.set_table(decode_table(table))
         ctx.logs.edits = logs
         del ctx.faces[dice:]
         raise
-    ctx.steps.append(ctx.step)
+    finally:
+        ctx.step = Step()
 
 
 def _conclude(ctx: AnyContext, system: str, game: Raw) -> None:
-    done, table = ctx.step, ctx.table
-
-    def changed() -> bool:
+    done, table, before = ctx.step, ctx.table, undo.Parts()
+    ctx.store_game()
+    if table.game != game or table.system != system or done.recheck_waits or done.replaced_game:
+        waits.settle(ctx)
         ctx.store_game()
-        return table.game != game or table.system != system
-
-    if changed() or done.stirred or done.rewound:
-        waiting.settle(ctx)
         if _is_a_move(ctx, "play", "gm"):
             ctx.page.shows_waits = True
-        if changed() and not done.rewound:
-            undo = UndoStep(
-                system, game, done.command, _author(ctx), done.rolls, done.settled, done.secret
+        before = undo.difference(game, table.game)
+        if (table.game != game or table.system != system) and not done.replaced_game:
+            kept = undo.UndoStep(
+                system, before, done.action.word, _author(ctx), done.rolls, done.settled, ctx.remote
             )
-            ctx.logs.append(UNDO, undo, limits.UNDO_STEPS)
+            ctx.logs.append(UNDO, kept, limits.UNDO_STEPS)
     if ctx.page.choices and _is_a_move(ctx, "play"):
         for choice in ctx.page.choices:
             choice.wait = choice.wait or fights.fight_key(ctx.scene.fight)
-    for entry in entries(ctx, done):
+    done.entries = [_entry(ctx, page) for page in done.pages.values() if page.facts]
+    if before and done.entries and table.system == system and not done.new_campaign:
+        _add_changes(ctx, before, done.entries)
+    for entry in done.entries:
         ctx.logs.append(JOURNAL, entry, limits.JOURNAL)
 
 
 def _is_a_move(ctx: AnyContext, *sections: Section) -> bool:
     """Whether the step is one of these kinds of command, in a scene with a fight."""
-    command = ctx.rulebook.everything.commands.get(ctx.step.command)
+    command = ctx.rulebook.commands[ctx.table.system].get(ctx.step.action.command)
     return bool(command and command.section in sections and not ctx.remote and ctx.scene.fight)
 
 
-def entries(ctx: AnyContext, done: Step) -> list[Entry]:
-    """One for each place where the step told something."""
-    return [
-        Entry(
-            int(ctx.world.now),
-            page.told,
-            done.command,
-            _author(ctx),
-            page.scene,
-            page.rolls,
-            page.dice,
-            page.undone,
-            secret=done.secret and page.place == ctx.event.place,
-            message_id=ctx.message_id,
-        )
-        for page in done.pages.values()
-        if page.told
-    ]
+def _entry(ctx: AnyContext, page: Page) -> Entry:
+    loose = {sides: faces for sides, faces in page.loose_dice.items() if faces}
+    return Entry(
+        int(ctx.world.now),
+        page.facts,
+        ctx.step.action.word,
+        _author(ctx),
+        page.scene,
+        "author_and_gm" if page.secret else "table",
+        [*page.rolls, Roll(0, loose)] if loose else page.rolls,
+        undone=page.undone,
+        reveals=page.reveals,
+        message_id=ctx.message_id,
+    )
+
+
+def _add_changes(ctx: AnyContext, before: undo.Parts, entries: list[Entry]) -> None:
+    """Each goes with the first entry that names its character."""
+    concerned = [each.characters for each in entries] if entries[1:] else []
+    for who, stored in undo.characters_in(before).items():
+        if (now := ctx.game.characters.get(who)) is None:
+            continue
+        old = ctx.system.values(decode(stored, ctx.system.character_type).sheet)
+        new = ctx.system.values(now.sheet)
+        entry = entries[next((at for at, named in enumerate(concerned) if who in named), 0)]
+        entry.changes += [
+            Change(who, value, old.get(value), new.get(value), now.veiled)
+            for value in old | new
+            if old.get(value) != new.get(value)
+        ]
 
 
 def _author(ctx: AnyContext) -> str:

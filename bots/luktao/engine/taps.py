@@ -1,70 +1,88 @@
-"""Buttons: a tap runs the line behind it, unless it is stale, doubled or someone else's."""
+"""Buttons: a tap runs the action behind it, unless it is stale, doubled or someone else's."""
 
 import re
+from hashlib import blake2s
 
-from luktao.chat.events import Tap
+from luktao.chat.events import Event, Message, Tap
 from luktao.chat.replies import MOST_BUTTONS, Button
-from luktao.engine import calls, cast
-from luktao.engine.context import AnyContext, Page
-from luktao.engine.needs import RECENT_OFFERS
-from luktao.engine.reading import read_post
+from luktao.engine import running
 from luktao.engine.steps import step
+from luktao.play import waits
+from luktao.play.draft import Page
+from luktao.play.system import AnyContext
+from luktao.reading.reader import Reading
 from luktao.table import limits
-from luktao.table.codec import decode
-from luktao.table.records import OFFERS, Choice, Offer
+from luktao.table.actions import Action, Choice, Offer
+from luktao.table.codec import decode, encode
+from luktao.table.logs import OFFERS, RECENT_OFFERS
+from luktao.telling.phrases import listed, shown
 from luktao.text.fold import one_line
 from luktao_rules.refusal import Refusal
 
-_DATA = re.compile(r"(\w{0,6}) ([0-9]{1,12}) ([0-9]{1,2})", re.ASCII)
+_DATA = re.compile(r"([0-9]{1,12})-([0-9]{1,2})-([0-9a-f]{10})")
+_TYPED_MARK = "🔘"
 _LONGEST_LABEL = 60
 
 
-def _stamp(ctx: AnyContext) -> str:
-    """Tells this table's buttons from those of one that the chat used to lead to."""
-    return "".join(filter(str.isalnum, ctx.table.id))[-6:]
+def _seal(ctx: AnyContext, offer: bytes) -> str:
+    """Ties a button to this table and to what it stood for, since a restore reuses numbers."""
+    return blake2s(ctx.table.id.encode() + offer, digest_size=5).hexdigest()
 
 
 def make_buttons(ctx: AnyContext, page: Page) -> tuple[Button, ...]:
-    unique = {(each.line, each.characters): each for each in page.choices}
-    choices = list(unique.values())[:MOST_BUTTONS]
-    if not choices:
+    if not page.choices:
         return ()
+    unique = {(encode(each.action), each.characters): each for each in page.choices}
+    choices = list(unique.values())[:MOST_BUTTONS]
+    commands, table = ctx.rulebook.commands[ctx.table.system], ctx.table
     for choice in choices:
-        if choice.wait in ctx.table.prompts:
-            choice.prompt = ctx.table.prompts[choice.wait].id
+        choice.action.game = choice.action.game or commands[choice.action.command].game
+        if choice.wait in table.prompts:
+            choice.prompt = table.prompts[choice.wait].id
         if ctx.in_private:
             choice.user = ctx.user
-    ctx.table.offers += 1
-    ctx.logs.append(
-        OFFERS, Offer(ctx.table.offers, choices, page.one_answer, ctx.message_id), limits.OFFERS
-    )
-    stem = f"{_stamp(ctx)} {ctx.table.offers}"
+    table.offers += 1
+    offer = Offer(table.offers, ctx.world.now, choices, page.one_answer, ctx.message_id)
+    seal = _seal(ctx, ctx.logs.append(OFFERS, offer, limits.OFFERS))
     return tuple(
-        Button(one_line(each.label, _LONGEST_LABEL), f"{stem} {position}")
+        Button(one_line(each.label, _LONGEST_LABEL), f"{offer.id}-{position}-{seal}")
         for position, each in enumerate(choices)
     )
 
 
+def typed_tap(event: Event) -> Tap | None:
+    """The tap that a message stands for, if one of `_offer_as_a_message`'s buttons sent it."""
+    if not isinstance(event, Message) or _TYPED_MARK not in event.text:
+        return None
+    if not _DATA.fullmatch(data := event.text.rpartition(_TYPED_MARK)[2].strip()):
+        return None
+    envelope = {name: getattr(event, name) for name in Event.__struct_fields__}
+    return Tap(**envelope, data=data)
+
+
 def run_tap(ctx: AnyContext, tap: Tap) -> bool:
     """Whether the tapped message's buttons are now of no use to anyone."""
+    if (found := _find(ctx, tap.data)) is None:
+        _offer_fresh_buttons(ctx)
+        return False
+    offer, position = found
+    choice = ctx.tapped = offer.choices[position]
+    spent = offer.id, 0 if offer.one_answer else position
     try:
-        offer, position = _find(ctx, tap.data)
-        choice = ctx.tapped = offer.choices[position]
         if not _is_live(ctx, choice):
             raise Refusal("tap.stale")
         if not ctx.user:
-            _offer_typed_twin(ctx, choice)
+            _offer_as_a_message(ctx, choice, tap.data)
             return False
-        spent = offer.id, 0 if offer.one_answer else position
         if spent in ctx.me.tapped:
             raise Refusal("tap.doubled")
-        acting = _character_for_tapper(ctx, choice)
+        actor = _character_for_tapper(ctx, choice)
     except Refusal as refusal:
-        ctx.tapped = Choice("", "")
-        calls.answer(ctx, refusal)
+        running.refuse(ctx, refusal)
         return False
     game, rolls = ctx.table.game, ctx.table.rolls
-    calls.run_calls(ctx, read_post(ctx.rulebook, choice.line).calls, acting)
+    if not choice.first or running.run(ctx, [Reading(choice.first)]):
+        running.run(ctx, [Reading(choice.action)], actor)
     if (ctx.table.game, ctx.table.rolls) == (game, rolls):
         return False
     if member := ctx.table.members.get(ctx.user):
@@ -77,16 +95,35 @@ def run_tap(ctx: AnyContext, tap: Tap) -> bool:
     return bool(choice.prompt) and not any(e.prompt and _is_live(ctx, e) for e in offer.choices)
 
 
-def _find(ctx: AnyContext, data: str) -> tuple[Offer, int]:
-    if (parts := _DATA.fullmatch(data)) and parts[1] == _stamp(ctx):
-        age, position = ctx.table.offers - int(parts[2]), int(parts[3])
+def _find(ctx: AnyContext, data: str) -> tuple[Offer, int] | None:
+    if parts := _DATA.fullmatch(data):
+        age, position = ctx.table.offers - int(parts[1]), int(parts[2])
         if 0 <= age < limits.OFFERS:
             recent = ctx.logs.raw(OFFERS, max(age + 1, RECENT_OFFERS.last))
-            if age < len(recent):
+            if age < len(recent) and parts[3] == _seal(ctx, recent[-1 - age]):
                 offer = decode(recent[-1 - age], Offer)
-                if offer.id == int(parts[2]) and position < len(offer.choices):
-                    return offer, position
-    raise Refusal("tap.stale")
+                return (offer, position) if position < len(offer.choices) else None
+    return None
+
+
+def _offer_fresh_buttons(ctx: AnyContext) -> None:
+    """For a button that this table no longer has: too old, or from before an upgrade or restore."""
+    with step(ctx):
+        ctx.say("tap.forgotten")
+        view, pending = ctx.view, ctx.table.confirmation
+        if pending and pending.expires >= ctx.world.now and pending.user == ctx.user:
+            # Its question is asked again, so that nobody confirms what they cannot see.
+            ctx.offer(
+                Choice(pending.action.typed or ctx.t.command("confirm"), pending.action, ctx.user)
+            )
+        if not ctx.remote and waits.named(ctx):
+            ctx.page.shows_waits = True
+        elif not ctx.remote and view.scene.check:
+            ctx.offer(Choice(ctx.t.command("try"), Action("try")))
+        elif view.own:
+            ctx.offer(*ctx.system.suggestions(view, ctx[view.own.id]))
+        if not ctx.page.shows_waits:
+            ctx.offer(Choice(ctx.t.command("help"), Action("help")))
 
 
 def _is_live(ctx: AnyContext, choice: Choice) -> bool:
@@ -98,24 +135,22 @@ def _is_live(ctx: AnyContext, choice: Choice) -> bool:
 
 def _character_for_tapper(ctx: AnyContext, choice: Choice) -> int:
     if choice.user and choice.user != ctx.user:
-        raise Refusal("tap.not_yours", name=ctx.person(choice.user))
+        raise Refusal("tap.not_yours", name=ctx.person(choice.user).text)
     if not choice.characters:
         return 0
-    present = [each for each in cast.visible(ctx) if each.id in choice.characters]
+    view = ctx.view
+    present = list(filter(None, map(view.figure, choice.characters)))
     if not present:
         raise Refusal("tap.stale")
-    for character in present:
-        if cast.player_of(ctx, character) == ctx.user:
-            return character.id
-    raise Refusal("tap.not_yours", name=ctx.names(each.id for each in present))
+    for figure in present:
+        if view.player_of(figure) == ctx.user:
+            return figure.id
+    raise Refusal("tap.not_yours", name=shown(listed(present)))
 
 
-def _offer_typed_twin(ctx: AnyContext, choice: Choice) -> None:
+def _offer_as_a_message(ctx: AnyContext, choice: Choice, data: str) -> None:
     """LINE may not say who tapped. It always says who sent a message."""
-    line = choice.line
-    npcs = [each for each in cast.visible(ctx) if each.npc and each.id in choice.characters]
-    if npcs:
-        line = ctx.t.command("as", npcs[0].name, line)
+    label = one_line(choice.label, _LONGEST_LABEL)
     with step(ctx):
-        ctx.say("tap.who", line=line)
-        ctx.page.twins.append(Button(one_line(choice.label, _LONGEST_LABEL), says=line))
+        ctx.say("tap.who")
+        ctx.page.typed_buttons.append(Button(label, says=f"{label} {_TYPED_MARK}{data}"))

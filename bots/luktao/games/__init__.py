@@ -3,7 +3,7 @@
 from importlib import import_module
 from pkgutil import iter_modules
 
-from luktao.engine.system import AnySystem
+from luktao.play.system import AnySystem
 
 _UNTIL_ONE_IS_CHOSEN = "risus"
 

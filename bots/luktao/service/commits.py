@@ -9,7 +9,7 @@ from luktao.chat.platform import Handled, Platform
 from luktao.chat.replies import Reply
 from luktao.delivery.courier import ReplyToken
 from luktao.delivery.links import with_link
-from luktao.engine.outcome import Outcome
+from luktao.engine.interface import Outcome
 from luktao.store.keys import qualified
 from luktao.store.protocol import Change, Commit, NewMail, Snapshot
 

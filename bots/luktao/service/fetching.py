@@ -5,19 +5,20 @@ from collections.abc import Mapping
 
 from luktao.chat.events import Event
 from luktao.chat.platform import Platform
-from luktao.engine.interface import Engine
-from luktao.engine.needs import (
+from luktao.engine.interface import Engine, Outcome
+from luktao.service.senders import SenderNames
+from luktao.store.keys import qualified
+from luktao.store.protocol import Store
+from luktao.table.world import (
     AttachedFile,
+    DiceSource,
     LogTail,
     Missing,
     SenderIsAdmin,
     SenderName,
     SenderTables,
+    World,
 )
-from luktao.engine.outcome import DiceSource, Outcome, World
-from luktao.service.senders import SenderNames
-from luktao.store.keys import qualified
-from luktao.store.protocol import Store
 
 LARGEST_QUICK_TABLE = 12_000
 LONGEST_QUICK_TAIL = 200

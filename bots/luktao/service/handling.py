@@ -9,7 +9,6 @@ from luktao.chat.events import Event, Joined, Moved, Place, Removed, Tap, Tick
 from luktao.chat.platform import Handled, StoreDown
 from luktao.delivery.outbox import Outbox
 from luktao.engine.interface import Engine
-from luktao.engine.needs import RECENT_OFFERS
 from luktao.monitoring.failures import log, log_failure
 from luktao.monitoring.metrics import Metrics
 from luktao.service.commits import CommitBuilder
@@ -26,6 +25,7 @@ from luktao.store.protocol import (
     Snapshot,
     Store,
 )
+from luktao.table.logs import RECENT_OFFERS
 
 MOST_ATTEMPTS = 50
 FAILED_TIMER_SECONDS = 600

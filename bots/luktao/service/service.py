@@ -10,7 +10,6 @@ from luktao.delivery.courier import Courier
 from luktao.delivery.links import LinkedFile, find_link
 from luktao.delivery.outbox import Outbox
 from luktao.engine.interface import Engine
-from luktao.engine.outcome import DiceSource
 from luktao.monitoring.failures import log, log_failure
 from luktao.monitoring.metrics import Metrics
 from luktao.service.commits import CommitBuilder
@@ -19,6 +18,7 @@ from luktao.service.handling import EventHandler
 from luktao.service.queues import Queues
 from luktao.service.senders import SenderNames
 from luktao.store.protocol import Store
+from luktao.table.world import DiceSource
 
 SWEEP_SECONDS = 0.5
 TIMER_SECONDS = 1

@@ -10,13 +10,17 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 
 from msgspec import DecodeError, Struct, json
+from msgspec.structs import replace
 
 from luktao.store.protocol import Signposts, Store, TableRecord
+from luktao.table.codec import Unreadable
 
 FORMAT = 1
 
 Progress = Callable[[int, int], None]
 """Told how many tables are done, and of how many."""
+Revive = Callable[[bytes, bytes | None], bytes]
+"""From a backup's state, and the one that it replaces, to the state to store."""
 
 
 class BadBackup(Exception):
@@ -64,19 +68,33 @@ async def backup(store: Store, path: Path, progress: Progress | None = None) -> 
 
 
 async def restore(
-    store: Store, path: Path, progress: Progress | None = None, *, overwrite: bool = False
+    store: Store,
+    path: Path,
+    progress: Progress | None = None,
+    *,
+    overwrite: bool = False,
+    revive: Revive = lambda state, replaced: state,
 ) -> Restored:
     """A game that is already in the store may be the newer one, so it stays unless `overwrite`."""
     # Reading the file through once finds any damage before anything is written.
-    total = sum(isinstance(record, TableRecord) for record in _read(path))
+    total = 0
+    for record in _read(path):
+        if isinstance(record, TableRecord):
+            total += 1
+            try:
+                revive(record.state, None)
+            except Unreadable as error:
+                raise BadBackup(f"In {path}, table {record.id} cannot be read: {error}") from None
     result, done = Restored(), 0
     for record in _read(path):
         if isinstance(record, Signposts):
             await store.put_signposts(record)
             continue
-        if await store.dump_table(record.id) == record:
+        current = await store.dump_table(record.id)
+        revived = replace(record, state=revive(record.state, current.state if current else None))
+        if current in (record, revived):
             result.unchanged += 1
-        elif await store.put_table(record, overwrite=overwrite):
+        elif await store.put_table(revived, overwrite=overwrite):
             result.written += 1
         else:
             result.kept += 1

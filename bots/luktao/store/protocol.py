@@ -7,7 +7,7 @@ from typing import Protocol
 
 from msgspec import Struct
 
-from luktao.engine.outcome import LogEdit
+from luktao.table.logs import LogEdit
 
 EVENT_SECONDS = 48 * 3600
 LINK_SECONDS = 24 * 3600

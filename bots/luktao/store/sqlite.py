@@ -5,7 +5,6 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from luktao.engine.outcome import LogEdit
 from luktao.store import sqlite_outbox as outbox
 from luktao.store.protocol import (
     EVENT_SECONDS,
@@ -23,6 +22,7 @@ from luktao.store.protocol import (
     TableRecord,
 )
 from luktao.store.sqlite_database import Database
+from luktao.table.logs import LogEdit
 
 TIDY_SECONDS = 600
 

@@ -1,1 +1,1 @@
-"""What is stored about one group's game, and how."""
+"""What is stored about one group's game, and what each person may see of it."""

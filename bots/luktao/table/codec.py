@@ -1,13 +1,15 @@
 """The one versioned encoding, shared by storage, backup and export."""
 
+from contextlib import suppress
 from functools import cache
 from typing import Any, TypeVar
 
-from msgspec import DecodeError, Raw, json
+from msgspec import DecodeError, Raw, Struct, json
 
-from luktao.table.table import Table
+from luktao.table.figure import Figure
+from luktao.table.table import Summary, Table
 
-FORMAT = 1
+FORMAT = 2
 
 T = TypeVar("T")
 
@@ -31,8 +33,32 @@ def decode(data: bytes | Raw, kind: type[T]) -> T:
     return decoded
 
 
+class Outdated(Unreadable):
+    """A table in an earlier format, which `engine/upgrade.py` brings up to date."""
+
+
 def decode_table(data: bytes) -> Table:
-    table = decode(data, Table)
-    if table.format != FORMAT:
-        raise Unreadable(f"format {table.format}, but this version reads format {FORMAT}")
+    with suppress(Unreadable):
+        if (table := decode(data, Table)).format == FORMAT:
+            return table
+    if (version := summary(data).format) < FORMAT:
+        raise Outdated(f"format {version}")
+    return decode(data, Table)
+
+
+def summary(data: bytes) -> Summary:
+    """Of a table in this format or an earlier one."""
+    table = decode(data, Summary)
+    if not 1 <= table.format <= FORMAT:
+        raise Unreadable(f"format {table.format}, but this version reads up to format {FORMAT}")
     return table
+
+
+class Cast(Struct):
+    """A game of any system, in any format, read only for who is in it."""
+
+    characters: dict[int, Figure] = {}
+
+
+def figures_in(game: Raw) -> list[Figure]:
+    return list(decode(game, Cast).characters.values())

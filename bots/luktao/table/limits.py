@@ -16,7 +16,7 @@ JOURNAL = 10_000
 UNDO_STEPS = 20
 OFFERS = 200
 """Replies whose buttons still work."""
-STORY_BYTES = 5_000_000
-IMPORT_BYTES = 10_000_000
+STORY_BYTES = 8_000_000
+IMPORT_BYTES = 16_000_000
 DEADLINE = 30 * 24 * 3600
 """In seconds."""

@@ -5,7 +5,17 @@ from typing import Literal
 from msgspec import Raw, Struct, field
 
 from luktao.chat.events import Place
+from luktao.table.actions import Action
 from luktao.text.catalog import DEFAULT_LANGUAGE
+
+
+class Expected(Struct, omit_defaults=True):
+    """A command that someone's next message is to complete, with a sheet or with a file."""
+
+    word: str
+    text: str = ""
+    file_until: float = 0
+    """If set, talk in between is passed over until then."""
 
 
 class Member(Struct, omit_defaults=True):
@@ -17,8 +27,7 @@ class Member(Struct, omit_defaults=True):
     """The one chosen among several."""
     saved: dict[str, str] = {}
     private_language: str = ""
-    expects: str = ""
-    """A command's id, and any arguments, to try with this member's next message as its body."""
+    expected: Expected | None = None
     minute: int = 0
     commands: int = 0
     """How many in that minute."""
@@ -35,7 +44,6 @@ class Settings(Struct, omit_defaults=True):
     quiet_until: int = 8 * 60
     """Minutes after midnight. Equal times mean no quiet hours."""
     zone: str = "Asia/Bangkok"
-    budgets: dict[str, int] = {}
 
 
 class Prompt(Struct, omit_defaults=True):
@@ -48,18 +56,18 @@ class Prompt(Struct, omit_defaults=True):
     reminded: bool = False
     held: bool = False
     """Brought back by undo, so not to be played at once for someone away."""
+    invitation: bool = False
+    """It only keeps some buttons alive, and awaits nobody."""
 
 
 class Confirmation(Struct, omit_defaults=True):
-    """A command that would wipe something, and waits for a second word."""
+    """An action that would wipe something, and waits for a second word."""
 
     id: int
     user: str
-    command: str
-    text: str
+    action: Action
     expires: float
     by: Literal["self", "another"]
-    file: str = ""
 
 
 class Table(Struct, kw_only=True, omit_defaults=True):
@@ -82,10 +90,26 @@ class Table(Struct, kw_only=True, omit_defaults=True):
     recording: bool = False
     story_bytes: int = 0
     bot_removed: bool = False
+    restored_at_roll: int | None = None
+    """The last roll in the backup that it was put back from, until the group has been told."""
     system: str
     game: Raw
-    """A `Game`, kept as bytes so that chatter never decodes it and undo can keep it as it is."""
+    """A `Game`, kept as bytes so that chatter never decodes it."""
 
     def next_id(self) -> int:
         self.serial += 1
         return self.serial
+
+
+class Summary(Struct, kw_only=True):
+    """What every format says of a table in the same way, for those who only glance at it."""
+
+    format: int
+    id: str
+    title: str = ""
+    language: str = DEFAULT_LANGUAGE
+    gm: str = ""
+    members: dict[str, Member] = {}
+    rolls: int = 0
+    story_bytes: int = 0
+    game: Raw

@@ -1,1 +1,1 @@
-"""Human language: folding what people type, matching names in it, and the catalogs."""
+"""Language as such: the catalogs, and one form for text that is to be compared."""

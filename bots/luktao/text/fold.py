@@ -2,11 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
 from functools import lru_cache
 
 THAI_MARKS = "\u0e31\u0e34-\u0e3a\u0e47-\u0e4e"
-_NAMES_LISTED = 12
 _INVISIBLE = dict.fromkeys(
     [0xAD, *range(0x200B, 0x2010), *range(0x202A, 0x202F), *range(0x2060, 0x206A), 0xFEFF]
 )
@@ -43,9 +41,3 @@ def plain(text: str) -> str:
 def one_line(text: str, most: int) -> str:
     text = " ".join(text.split())
     return text if len(text) <= most else text[: most - 1] + "…"
-
-
-def listed(names: Iterable[str]) -> str:
-    """Each once, and no more than fit a line or two of a phone."""
-    unique = list(dict.fromkeys(names))
-    return ", ".join(unique[:_NAMES_LISTED]) + (" …" if unique[_NAMES_LISTED:] else "")

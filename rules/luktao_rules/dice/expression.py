@@ -2,13 +2,13 @@
 
 import operator
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from luktao_rules.refusal import Refusal
 
 
-@dataclass(frozen=True, slots=True)
-class Dice:
+class Dice(Struct, frozen=True, tag=True):
     count: int
     sides: int
     fudge: bool = False
@@ -41,18 +41,15 @@ class Dice:
         return ranks
 
 
-@dataclass(frozen=True, slots=True)
-class Negated:
+class Negated(Struct, frozen=True, tag=True):
     inner: "Term"
 
 
-@dataclass(frozen=True, slots=True)
-class Bracketed:
+class Bracketed(Struct, frozen=True, tag=True):
     inner: "Term"
 
 
-@dataclass(frozen=True, slots=True)
-class Operation:
+class Operation(Struct, frozen=True, tag=True):
     left: "Term"
     sign: str
     right: "Term"
@@ -82,8 +79,7 @@ _COMPARISONS: Mapping[str, Callable[[int, int], bool]] = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Comparison:
+class Comparison(Struct, frozen=True):
     sign: str
     target: int
 
@@ -95,8 +91,7 @@ class Comparison:
         return _COMPARISONS[self.sign](total, self.target)
 
 
-@dataclass(frozen=True, slots=True)
-class Expression:
+class Expression(Struct, frozen=True):
     term: Term
     comparison: Comparison | None
     repeats: int

@@ -41,18 +41,23 @@ def total(throws: Throws) -> int:
     return sum(each.total for each in throws.values())
 
 
-def begin(scene: Scene, exchange: Exchange) -> None:
+def require_free(scene: Scene, exchange: Exchange) -> None:
     fight = scene.fight
     if fight and not exchange.contest:
         fight.require_enemy(exchange.attacker, exchange.defender)
         if (team := fight.full_team(exchange.attacker)) and team.loss:
             raise Refusal("risus.team.loss_first")
-        fight.spend_turn(exchange.attacker)
     for party in (exchange.attacker, exchange.defender):
         team = scene.team(exchange, party)
         for who in team.members if team else [party]:
             if scene.exchange_of(who):
                 raise Refusal("risus.busy", name=Who(who))
+
+
+def begin(scene: Scene, exchange: Exchange) -> None:
+    require_free(scene, exchange)
+    if scene.fight and not exchange.contest:
+        scene.fight.spend_turn(exchange.attacker)
     scene.exchanges.append(exchange)
 
 

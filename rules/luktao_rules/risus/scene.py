@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from luktao_rules import turns
+from luktao_rules import scene, turns
 from luktao_rules.risus.rolling import NO_CLICHE, Move
 from luktao_rules.risus.sheet import Sheet
 
@@ -120,15 +120,8 @@ class Exchange(Struct, omit_defaults=True):
     contest: bool = False
 
 
-class Check(Struct, omit_defaults=True):
-    id: int
+class Check(scene.Check, kw_only=True):
     target: int
-    named: list[int] = []
-    """Empty means anyone."""
-    judged: list[int] = []
-
-    def is_open_to(self, who: int) -> bool:
-        return who not in self.judged and (not self.named or who in self.named)
 
 
 class Scene(Struct, omit_defaults=True):

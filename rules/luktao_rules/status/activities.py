@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from luktao_rules.chance import RollDie
 from luktao_rules.refusal import Refusal, Who
-from luktao_rules.status.scene import Check, Scene, Task, Try
+from luktao_rules.status.scene import Scene, Task, Try
 from luktao_rules.status.sheet import HIGHEST, Sheets, Skill, require_able
 
 
@@ -25,12 +25,6 @@ def check_task(task: Task) -> None:
     for what, number, least, most in (*ranges, ("%", task.chance, 0, 100)):
         if not least <= number <= most:
             raise Refusal("status.out_of_range", what=what, least=least, most=most)
-
-
-def set_check(scene: Scene, check: Check | None) -> None:
-    """Whatever was held for the last check lapses, at no cost."""
-    scene.check = check
-    scene.held = [each for each in scene.held if not each.on_check]
 
 
 def price(sheets: Sheets, task: Task, who: int, skill_name: str = "") -> int:
@@ -92,14 +86,12 @@ def _withdraw(scene: Scene, who: int) -> None:
 
 
 def review(scene: Scene, sheets: Sheets) -> None:
-    """Let go of whoever can no longer pay, and close a check that has judged all it named."""
+    """Let go of whoever can no longer pay."""
     for held in list(scene.held):
         for who, skill in list(held.hands.items()):
             sheet = sheets.get(who)
             if not sheet or sheet.down or sheet.sp < price(sheets, held.task, who, skill):
                 _withdraw(scene, who)
-    if (check := scene.check) and check.named and not any(map(check.is_open_to, sheets)):
-        set_check(scene, None)
 
 
 def contest(

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from luktao_rules import turns
+from luktao_rules import scene, turns
 from luktao_rules.status.sheet import COMPARABLE, HIGHEST
 
 Amount = Annotated[int, Meta(ge=0, le=HIGHEST)]
@@ -35,15 +35,8 @@ class Task(Struct, frozen=True, omit_defaults=True):
     solo: bool = False
 
 
-class Check(Struct, omit_defaults=True):
-    id: int
+class Check(scene.Check, kw_only=True):
     task: Task
-    named: list[int] = []
-    """If there are any, it is for them alone."""
-    judged: list[int] = []
-
-    def is_open_to(self, who: int) -> bool:
-        return who not in self.judged and (not self.named or who in self.named)
 
 
 class Try(Struct, omit_defaults=True):

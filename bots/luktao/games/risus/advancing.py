@@ -1,97 +1,137 @@
 """`/advance`: the GM grants a go, the player rolls it, and may move the die to a new cliché."""
 
-from luktao.engine import cast, dispatch, fights
-from luktao.engine.command import Feature
-from luktao.engine.signals import Ask
-from luktao.games.risus import views
+from functools import partial
+from typing import Annotated
+
+from luktao.games.risus import wording
 from luktao.games.risus.grammar import RATING
-from luktao.games.risus.options import cliche_names
-from luktao.games.risus.views import Ctx, Hero
+from luktao.games.risus.wishes import cliche_names
+from luktao.games.risus.wording import Ctx, View
+from luktao.play import cast, dispatch, fights
+from luktao.play.naming import WHOM, Targets, TargetTerms, refuse_strangers
+from luktao.play.pauses import Pause, Question
+from luktao.reading.commands import Commands
+from luktao.reading.scanner import only_particles, split_at
+from luktao.reading.slots import Says, Slot, Typed, flag
+from luktao.reading.terms import Names
 from luktao.table import limits
-from luktao.table.records import Choice
-from luktao.text.args import Args, split_at
+from luktao.table.actions import Choice, action
+from luktao.table.facts import Throw, Value
+from luktao.telling.phrases import about, listed
 from luktao.text.fold import name_key, plain
-from luktao.text.terms import Flag, Names
 from luktao_rules.refusal import Refusal
 from luktao_rules.risus import advancement
 
-feature = Feature("help.risus")
+commands = Commands("risus")
 
 _MOST_GRANTS = 20
 
 
-@feature.command("advance", "characters", applies=cast.anyone)
-def advance(ctx: Ctx) -> None:
-    hero = cast.own(ctx)
-    cliche = cliche_names(ctx, filter(None, [hero]))
-    before, *new = split_at(ctx.args.text, "new")
-    if new:
-        ctx.args.read_part(before, cliche)
-        ctx.args.accept()
-        _start_cliche(ctx, cast.actor(ctx), " ".join(new), cliche.value)
-        return
-    granting = ctx.is_gm and not ctx.step.acting
-    named, everyone, choose = Names(cast.by_name(ctx), optional=True), Flag("all"), Flag("choose")
-    unknown = ctx.args.read(cliche, named, everyone, choose)
-    if everyone or (named and named.value is not hero) or (granting and (named or not hero)):
-        ctx.args.unread = ctx.args.text
-        _grant(ctx)
-    else:
-        _take_a_go(ctx, cast.actor(ctx), cliche.value, ask=bool(choose or unknown))
+def _own_cliches(view: View) -> Names[str]:
+    return cliche_names(view, filter(None, [view.own]))
 
 
-def _grant(ctx: Ctx) -> None:
-    dispatch.require_gm(ctx)
-    heroes = cast.read_targets(ctx, "advance")
-    for hero in heroes:
-        hero.sheet.grants = min(hero.sheet.grants + 1, _MOST_GRANTS)
-    ctx.tell("risus.advance.granted", names=ctx.names(each.id for each in heroes))
-    ctx.offer(*go_buttons(ctx))
-
-
-def go_buttons(ctx: Ctx) -> list[Choice]:
-    return [
-        ctx.button("risus.button.advance_used", "advance"),
-        ctx.button("risus.button.advance_one", "advance", ctx.t.option("choose")),
-    ]
-
-
-def _take_a_go(ctx: Ctx, hero: Hero, named: str | None, *, ask: bool) -> None:
+@commands.add("advance", "characters", needs=cast.anyone)
+def take_a_go(
+    ctx: Ctx,
+    cliche: Annotated[str, Slot(_own_cliches)] = "",
+    choose: Annotated[bool, flag("choose")] = False,
+    unknown: Says = "",
+) -> Pause | None:
+    if ctx.is_gm and not (ctx.view.own or choose):
+        return dispatch.run(ctx, action("advance/grant"))
+    hero = cast.actor(ctx)
     sheet = hero.sheet
     if not sheet.grants:
         raise Refusal("risus.advance.not_granted", name=hero.name)
-    cast.require_readable(ctx, hero)
-    chosen = [each for each in sheet.cliches if (each.name == named if named else each.used)]
-    if not chosen or (ask and not named):
-        choices = [fights.move(ctx, [hero.id], str(c), "advance", c.name) for c in sheet.cliches]
-        raise Ask("risus.advance.which", choices, name=hero.name)
+    cast.readable(ctx.view, hero)
+    chosen = [each for each in sheet.cliches if (each.name == cliche if cliche else each.used)]
+    if not chosen or ((choose or unknown) and not cliche):
+        choices = [fights.move([hero.id], str(c), "advance", cliche=c.name) for c in sheet.cliches]
+        return Question("risus.advance.which", choices, name=hero)
     cast.acts(ctx, hero)
     attempts = advancement.advance(sheet, chosen, ctx.die)
-    ctx.tell("risus.advance.header", name=hero.name, number=ctx.next_roll())
+    ctx.tell_heading("risus.advance.header", name=hero)
     for each in attempts:
         outcome = "grew" if each.grew else "capped" if each.succeeded else "failed"
-        faces, now = views.faces_text(each.faces), str(each.cliche)
-        ctx.tell(f"risus.advance.{outcome}", cliche=each.before, faces=faces, now=now)
+        was, now = about(hero, each.before), about(hero, str(each.cliche))
+        values: dict[str, Value] = {
+            "cliche": was,
+            "faces": wording.faces_text(each.faces),
+            "now": now,
+        }
+        ctx.record(Throw(f"risus.advance.{outcome}", values, sum(each.faces)))
     if sheet.just_won:
         ctx.say("risus.advance.or_new")
+    return None
 
 
-def _start_cliche(ctx: Ctx, hero: Hero, text: str, instead_of: str | None) -> None:
-    sheet, name = hero.sheet, RATING.sub("", plain(text)).strip()
-    if Args(name).empty or len(name) > limits.NAME:
+def _others(typed: Typed[View]) -> Targets | None:
+    """A player who names their own character, or one of its clichés, is taking a go."""
+    view, targets = typed.view, typed.found["targets"]
+    if targets is None or (view.own and not typed.read_part(typed.text, _exactly_own(view))):
+        return None
+    only_theirs = view.own and targets == Targets([view.own.id])
+    return None if only_theirs and not (view.is_gm and not view.actor) else targets
+
+
+def _exactly_own(view: View) -> Names[str]:
+    names = _own_cliches(view)
+    names.exact = names.optional = True
+    return names
+
+
+_GRANTEES = Slot(partial(TargetTerms, optional=True), _others, WHOM.ask)
+
+
+@commands.form("advance/grant", gm=True, leftover=refuse_strangers)
+def grant(ctx: Ctx, targets: Annotated[Targets, _GRANTEES]) -> None:
+    heroes = cast.targeted(ctx, targets)
+    cast.summon(ctx, *heroes)
+    for hero in heroes:
+        hero.sheet.grants = min(hero.sheet.grants + 1, _MOST_GRANTS)
+    ctx.tell("risus.advance.granted", names=listed(heroes))
+    ctx.offer(*go_buttons(ctx.view))
+
+
+def go_buttons(view: View) -> list[Choice]:
+    return [
+        Choice(view.t("risus.button.advance_used"), action("advance")),
+        Choice(view.t("risus.button.advance_one"), action("advance", choose=True)),
+    ]
+
+
+def _new_name(typed: Typed[View]) -> str | None:
+    before, *new = split_at(typed.text, "new")
+    if not new:
+        return None
+    typed.read_part(before, source := _own_cliches(typed.view))
+    typed.accept()
+    typed.found["instead_of"] = source.value
+    name = RATING.sub("", plain(" ".join(new))).strip()
+    if only_particles(name) or len(name) > limits.NAME:
         raise Refusal("risus.advance.or_new")
+    return name
+
+
+@commands.form("advance/new", rank=-1)
+def start_cliche(
+    ctx: Ctx, name: Annotated[str, Slot(parse=_new_name)], instead_of: str = ""
+) -> Pause | None:
+    hero = cast.to_change(ctx, cast.actor(ctx))
+    sheet = hero.sheet
     if any(name_key(each.name) == name_key(name) for each in sheet.cliches):
         raise Refusal("risus.sheet.twice", name=name)
     # A success that the cap kept from adding a die is the one that costs nothing to move.
-    sources = [won for won, grew in sheet.just_won if not grew][:1] or [
-        w for w, _ in sheet.just_won
-    ]
+    free = [won for won, grew in sheet.just_won if not grew]
+    sources = free[:1] or [won for won, _ in sheet.just_won]
     if not instead_of and len(sources) > 1:
-        word = ctx.t.option("new")
-        choices = [fights.move(ctx, [hero.id], s, "advance", s, word, name) for s in sources]
-        raise Ask("risus.advance.from_which", choices)
+        choices = [ctx.again(each, instead_of=each) for each in sources]
+        return Question("risus.advance.from_which", fights.for_characters([hero.id], choices))
     source = instead_of or next(iter(sources), "")
     advancement.start_cliche(sheet, name, source)
-    cast.require_approval(ctx, hero)
-    now = f"{sheet.cliches[-1]} · {sheet.find(source)}"
-    ctx.tell("risus.advance.started", name=hero.name, now=now)
+    if waiting := cast.change(ctx, hero):
+        return waiting
+    now = about(hero, f"{sheet.cliches[-1]} · {sheet.find(source)}")
+    ctx.tell("risus.advance.started", name=hero, now=now)
+    return None

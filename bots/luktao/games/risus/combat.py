@@ -1,159 +1,181 @@
 """Attacks, contests and their answers."""
 
 from functools import partial
+from typing import Annotated
 
-from luktao.engine import cast, fights, waiting
-from luktao.engine.command import Feature
-from luktao.engine.signals import Ask
-from luktao.engine.system import Wait
-from luktao.games.risus import menus, views
-from luktao.games.risus.options import Options, cliche_names
-from luktao.games.risus.views import Ctx, Hero
-from luktao.table.records import Choice
-from luktao.text.terms import Flag, Names
-from luktao_rules.refusal import NothingToActOn, Refusal
+from luktao.games.risus import menus, wording
+from luktao.games.risus.wishes import ANY, FighterWish, Wish, cliche_names, wish_of
+from luktao.games.risus.wording import Ctx, Hero, View
+from luktao.play import cast, fights, waits
+from luktao.play.naming import EXACTLY_ANYONE, by_name
+from luktao.play.pauses import Question
+from luktao.play.system import Wait
+from luktao.reading.commands import Commands
+from luktao.reading.slots import NothingToActOn, Off, Says, Slot, flag
+from luktao.reading.terms import Names
+from luktao.table.actions import Choice, action
+from luktao.table.figure import Figure
+from luktao.telling.phrases import about, as_text, phrase
+from luktao_rules.refusal import Refusal
 from luktao_rules.risus import aftermath, exchanges, teams
 from luktao_rules.risus.rolling import NO_CLICHE, Move
-from luktao_rules.risus.scene import Exchange, Fight
+from luktao_rules.risus.scene import Exchange, Fight, Scene
 
-feature = Feature("help.risus")
-
-
-def running(ctx: Ctx) -> Fight:
-    fight = fights.running(ctx)
-    assert isinstance(fight, Fight)
-    return fight
+commands = Commands("risus")
 
 
-@feature.command("attack", "play", applies=fights.running_or_offered)
-def attack(ctx: Ctx) -> None:
-    fight, aim = running(ctx), fights.Aim(ctx)
-    options, choose = Options(ctx, aim.mine), Flag("choose")
-    narration = ctx.args.read(aim.target, *options.terms, aim.other, choose)
-    hero = aim.attacker(lambda each: options.suits(each) and not ctx.scene.exchange_of(each.id))
-    target, unit = aim.defender(hero), fight.unit(hero.id)
-    turn = partial(fights.while_waiting, fights.turn_key(fight, unit))
-    if target is None:
-        free = menus.free_targets(ctx, fight, hero.id)
-        choices = menus.target_choices(ctx, fight, unit, free, ctx.args.understood)
-        raise Ask("fight.attack_whom", turn(choices), name=hero.name)
+@commands.add("attack", "play", needs=fights.fighters)
+def attack(
+    ctx: Ctx,
+    target: Annotated[Hero | None, fights.FOE] = None,
+    using: FighterWish = ANY,
+    other: Annotated[Hero | None, EXACTLY_ANYONE] = None,
+    choose: Annotated[bool, flag("choose")] = False,
+    says: Says = "",
+) -> Question | None:
+    fight, scene, view = fights.running(ctx.scene), ctx.scene, ctx.view
+    hero = fights.attacker(
+        ctx, target, other, lambda e: using.suits(e) and not scene.exchange_of(e.id)
+    )
+    unit, turn = fight.unit(hero.id), partial(fights.this_turn, fight, hero.id)
+    if not target and (other or choose or using != ANY or not says):
+        target = fights.only_foe(ctx, hero.id)
+    if not target:
+        free = menus.free_targets(view, fight, hero.id)
+        choices = menus.target_choices(view, unit, free, ctx.step.action)
+        return Question("fight.attack_whom", turn(choices), name=hero)
+    exchanges.require_free(scene, Exchange(0, hero.id, target.id))
+    cliche = NO_CLICHE if unit[1:] else None if choose else using.cliche_of(view, hero)
+    if cliche is None:
+        again = ctx.step.action.filled(target=target, choose=False)
+        choices = menus.ways_to_roll(view, hero, again, using)
+        return Question("risus.which_cliche", turn(choices), name=hero)
     exchange = Exchange(ctx.game.next_id(), hero.id, target.id)
-    exchanges.begin(ctx.scene, exchange)
-    if len(unit) > 1:
-        boost_if_asked(ctx, fight, hero, options)
+    exchanges.begin(scene, exchange)
+    if unit[1:]:
+        boost_if_asked(ctx, fight, hero, using)
     else:
-        cliche = options.chosen(hero)
-        if cliche is None or choose:
-            choices = _ways(ctx, hero, options, "attack", target.name)
-            raise Ask("risus.which_cliche", turn(choices), name=hero.name)
-        exchanges.choose(ctx.scene, ctx.sheets, exchange, hero.id, options.move(cliche))
-    _roll_or_announce(ctx, exchange, hero, narration)
+        exchanges.choose(scene, ctx.sheets, exchange, hero.id, using.move(ctx, hero, cliche))
+    _roll_or_announce(ctx, exchange, hero, says)
+    return None
 
 
-def _ways(ctx: Ctx, hero: Hero, options: Options, command: str, *before: str) -> list[Choice]:
-    """Buttons for the cliché that a command lacked, keeping the options that it had."""
-    if not any(options.boosts):
-        return menus.ways_to_roll(ctx, hero, command, *before)
-    move = options.move(NO_CLICHE)
-    words = [f"{ctx.t.option('pump')} {move.pump}"] if move.pump else []
-    words += map(str, move.gear)
-    flags = {"lucky": move.lucky, "half": move.half, "inappropriate": options.inappropriate}
-    words += [ctx.t.option(word) for word, given in flags.items() if given]
-    return menus.cliches(ctx, hero, command, *before, after=" ".join(words))
-
-
-def boost_if_asked(ctx: Ctx, fight: Fight, hero: Hero, options: Options) -> None:
+def boost_if_asked(ctx: Ctx, fight: Fight, hero: Hero, wish: Wish) -> None:
     picked = teams.team_of(fight, hero.id).picks[hero.id].cliche
-    if (options.cliche or options.none) and options.chosen(hero) != picked:
-        rating = views.rating(ctx, hero.id, picked)
-        raise Refusal("risus.team.cliche_fixed", name=hero.name, cliche=rating)
-    if any(options.boosts):
-        teams.boost(fight, ctx.sheets, hero.id, options.move(picked))
+    if wish.cliche is not None and wish.cliche_of(ctx.view, hero) != picked:
+        rating = wording.rating(ctx, hero.id, picked)
+        raise Refusal("risus.team.cliche_fixed", name=hero.name, cliche=rating.text)
+    if wish.is_boosted:
+        teams.boost(fight, ctx.sheets, hero.id, wish.move(ctx, hero, picked))
 
 
-@feature.command("contest", "play", applies=cast.anyone)
-def contest(ctx: Ctx) -> None:
-    named = cast.contest_names(ctx)
-    options = Options(ctx, cast.playable(ctx))
-    narration = ctx.args.read(named, *options.terms, Flag("vs"))
-    hero, target = cast.contestants(ctx, named.values)
+@commands.add("contest", "play", needs=cast.anyone, fillers=("vs",))
+def contest(
+    ctx: Ctx,
+    rivals: Annotated[list[Hero], cast.RIVALS],
+    using: Annotated[Wish, wish_of(lambda view: view.playable)] = ANY,
+    says: Says = "",
+) -> Question | None:
+    hero, target = cast.challenger(ctx, rivals), rivals[-1]
+    if isinstance(hero, Question):
+        return hero
+    exchanges.require_free(ctx.scene, Exchange(0, hero.id, target.id, contest=True))
+    if (cliche := using.cliche_of(ctx.view, hero)) is None:
+        choices = menus.ways_to_roll(ctx.view, hero, ctx.step.action, using)
+        return Question("risus.which_cliche", cast.for_its_mover(ctx, hero, choices), name=hero)
+    cast.meet(ctx, hero, target)
     exchange = Exchange(ctx.game.next_id(), hero.id, target.id, contest=True)
     exchanges.begin(ctx.scene, exchange)
-    cliche = options.chosen(hero)
-    if cliche is None:
-        choices = _ways(ctx, hero, options, "contest", target.name)
-        raise Ask("risus.which_cliche", choices, name=hero.name)
-    exchanges.choose(ctx.scene, ctx.sheets, exchange, hero.id, options.move(cliche))
-    _roll_or_announce(ctx, exchange, hero, narration)
+    exchanges.choose(ctx.scene, ctx.sheets, exchange, hero.id, using.move(ctx, hero, cliche))
+    _roll_or_announce(ctx, exchange, hero, says)
+    return None
 
 
-def _unanswered(ctx: Ctx) -> dict[int, Exchange]:
+def _unanswered(scene: Scene) -> dict[int, Exchange]:
     return {
         each.defender: each
-        for each in ctx.scene.exchanges
-        if each.defender not in each.moves and not ctx.scene.team(each, each.defender)
+        for each in scene.exchanges
+        if each.defender not in each.moves and not scene.team(each, each.defender)
     }
 
 
-def awaited_defenders(ctx: Ctx) -> list[Hero]:
+def awaited_defenders(view: View) -> list[Figure]:
     """Those whom the speaker plays, in the order that they were attacked."""
-    heroes = [ctx[who] for who in _unanswered(ctx)]
-    if ctx.step.acting:
-        return [each for each in heroes if each.id == ctx.step.acting]
-    return [each for each in heroes if ctx.user and cast.player_of(ctx, each) == ctx.user]
+    heroes = [view[who] for who in _unanswered(view.scene)]
+    if view.actor:
+        return [each for each in heroes if each.id == view.actor]
+    return [each for each in heroes if view.user and view.player_of(each) == view.user]
 
 
-@feature.command("defend", "play")
-def defend(ctx: Ctx) -> None:
-    awaited = awaited_defenders(ctx)
-    if not awaited:
-        raise NothingToActOn("risus.defend.not_attacked")
-    options, named = Options(ctx, awaited), Names(cast.by_name(ctx, awaited), exact=True)
-    narration = ctx.args.read(*options.terms, named)
-    hero = named.value or next(filter(options.suits, awaited))
-    cliche = options.chosen(hero)
-    if cliche is None:
-        key = _defence_key(_unanswered(ctx)[hero.id])
-        choices = fights.while_waiting(key, _ways(ctx, hero, options, "defend"))
-        raise Ask("risus.which_cliche", choices, name=hero.name)
-    answer(ctx, hero, options.move(cliche), narration)
+def _attacked(view: View) -> list[Figure]:
+    if heroes := awaited_defenders(view):
+        return heroes
+    raise NothingToActOn("risus.defend.not_attacked")
 
 
-def answer(ctx: Ctx, hero: Hero, move: Move, narration: str = "") -> None:
-    exchange = _unanswered(ctx)[hero.id]
+@commands.add("defend", "play", needs=_attacked)
+def defend(
+    ctx: Ctx,
+    using: Annotated[Wish, wish_of(_attacked)] = ANY,
+    hero: Annotated[
+        Hero | None, Slot(lambda v: Names(by_name(v, _attacked(v)), exact=True))
+    ] = None,
+    says: Says = "",
+) -> Question | None:
+    awaited = ctx.characters(_attacked(ctx.view))
+    if hero and hero not in awaited:
+        raise Refusal("wait.not_awaited", name=hero.name)
+    hero = hero or next(filter(using.suits, awaited), awaited[0])
+    if (cliche := using.cliche_of(ctx.view, hero)) is None:
+        key = _defence_key(_unanswered(ctx.scene)[hero.id])
+        choices = menus.ways_to_roll(ctx.view, hero, ctx.step.action, using)
+        return Question("risus.which_cliche", fights.while_waiting(key, choices), name=hero)
+    answer(ctx, hero, using.move(ctx, hero, cliche), says)
+    return None
+
+
+@commands.add("defend_with_the_best")
+def defend_with_the_best(ctx: Ctx, hero: Hero) -> None:
+    answer(ctx, hero, _best(hero))
+
+
+def answer(ctx: Ctx, hero: Hero, move: Move, says: str = "") -> None:
+    exchange = _unanswered(ctx.scene)[hero.id]
     exchanges.choose(ctx.scene, ctx.sheets, exchange, hero.id, move)
-    _roll_or_announce(ctx, exchange, hero, narration)
+    _roll_or_announce(ctx, exchange, hero, says)
 
 
-def _roll_or_announce(ctx: Ctx, exchange: Exchange, hero: Hero, narration: str) -> None:
+def _roll_or_announce(ctx: Ctx, exchange: Exchange, hero: Hero, says: str) -> None:
     cast.acts(ctx, hero)
     _answer_for_those_who_need_not_be_asked(ctx)
     if exchanges.is_ready(ctx.scene, ctx.sheets, exchange):
-        _roll(ctx, exchange, narration)
+        _roll(ctx, exchange, says)
         return
     attacker, defender = (
-        fights.unit_name(ctx, team.members if (team := ctx.scene.team(exchange, who)) else [who])
+        fights.unit_name(
+            ctx.view, team.members if (team := ctx.scene.team(exchange, who)) else [who]
+        )
         for who in (exchange.attacker, exchange.defender)
     )
     move = exchange.moves.get(hero.id)
-    chosen = views.move_text(ctx, hero.id, move) if move else ctx.t("risus.team.together")
+    chosen = wording.move_text(ctx, hero.id, move) if move else ctx.t("risus.team.together")
     if hero.id == exchange.defender:
         ctx.tell("risus.defend.declared", name=defender, move=chosen)
     else:
         message = "risus.contest.declared" if exchange.contest else "risus.attack.declared"
         ctx.tell(message, attacker=attacker, defender=defender, move=chosen)
-    views.echo(ctx, narration)
+    wording.narrate(ctx, says)
 
 
-def _roll(ctx: Ctx, exchange: Exchange, narration: str = "") -> None:
+def _roll(ctx: Ctx, exchange: Exchange, says: str = "") -> None:
     clash = exchanges.resolve(ctx.scene, ctx.sheets, exchange, ctx.die)
     for who in clash.attack | clash.defence:
         ctx[who].played = True
-    views.tell_clash(ctx, clash, narration)
+    wording.tell_clash(ctx, clash, says)
 
 
 def _answer_for_those_who_need_not_be_asked(ctx: Ctx) -> None:
-    for who, exchange in _unanswered(ctx).items():
+    for who, exchange in _unanswered(ctx.scene).items():
         sheet = ctx[who].sheet
         usable = [each.name for each in sheet.usable()]
         if sheet.defends_with in usable:
@@ -170,8 +192,8 @@ def carry_on(ctx: Ctx) -> None:
     """Take the fallen out, and roll each exchange that nothing holds up any more."""
     scene, sheets = ctx.scene, ctx.sheets
     while True:
-        for each in aftermath.review(scene, sheets, lambda who: cast.fight_of(ctx, who) is None):
-            views.tell_consequence(ctx, each)
+        for each in aftermath.review(scene, sheets, lambda who: ctx.view.fight_of(who) is None):
+            wording.tell_consequence(ctx, each)
         if fight := scene.fight:
             for team in fight.teams:
                 # Three identical bandits do not need the GM to elect one of them.
@@ -198,58 +220,65 @@ def _moves_in_play(ctx: Ctx) -> list[tuple[str, int, Move]]:
     return chosen
 
 
-def waits(ctx: Ctx) -> list[Wait]:
+def current_waits(ctx: Ctx) -> list[Wait]:
     found = [
         Wait(
             _defence_key(exchange),
             "wait.contest" if exchange.contest else "wait.defence",
-            ctx[who].name,
+            as_text(ctx[who]),
             [ctx[who]],
-            partial(menus.ways_to_roll, ctx, ctx[who], "defend"),
-            partial(answer, ctx, ctx[who], _best(ctx[who])),
+            partial(menus.ways_to_roll, ctx.view, ctx[who], action("defend")),
+            action("defend_with_the_best", hero=who),
         )
-        for who, exchange in _unanswered(ctx).items()
+        for who, exchange in _unanswered(ctx.scene).items()
     ]
     for occasion, who, move in _moves_in_play(ctx):
         if move.fit == "asked":
-            name, rule = f"{ctx[who].name} ({move.cliche})", partial(_rule_on, ctx, who, move)
-            moves = partial(_verdict_moves, ctx, ctx[who])
-            key, kind = f"fit {occasion} {who}", "risus.wait.inappropriate"
-            found.append(Wait(key, kind, name, [ctx[who]], moves, partial(rule, False), rule))
+            hero, key = ctx[who], f"fit {occasion} {who}"
+            name = phrase(hero, about(hero, f" ({move.cliche})"))
+            moves = partial(_verdict_moves, ctx, hero, key)
+            verdict = action("judge_fit", occasion=occasion, hero=hero)
+            found.append(Wait(key, "risus.wait.inappropriate", name, [hero], moves, verdict, True))
     return found
 
 
-def _verdict_moves(ctx: Ctx, hero: Hero) -> list[Choice]:
-    choices = waiting.verdict_moves(ctx, hero.name)
+def _verdict_moves(ctx: Ctx, hero: Hero, key: str) -> list[Choice]:
+    choices = waits.verdict_moves(ctx, key)
     if ctx.scene.fight and ctx.scene.fight.stands(hero.id):
-        choices.append(ctx.button("risus.button.ok_fight", "ok", hero.name, ctx.t.option("fight")))
+        choices.append(ctx.button("risus.button.ok_fight", "ok", wait=key, whole_fight=True))
     return choices
 
 
-def _rule_on(ctx: Ctx, who: int, move: Move, approved: bool) -> None:
+@commands.add("judge_fit")
+def judge_fit(
+    ctx: Ctx, occasion: str, hero: Hero, approved: bool = False, whole_fight: bool = False
+) -> None:
+    (move,) = (move for *key, move in _moves_in_play(ctx) if key == [occasion, hero.id])
     fight = ctx.scene.fight
-    if approved and ctx.step.for_whole_fight and fight and who in fight.fighters:
-        _mark(ctx, fight, ctx[who], move.cliche, inappropriate=True)
+    if approved and whole_fight and fight and hero.id in fight.fighters:
+        _mark(ctx, fight, hero, move.cliche, inappropriate=True)
     else:
         move.fit = "inappropriate" if approved else "ordinary"
         message = "risus.fit.approved" if approved else "risus.fit.ordinary"
-        ctx.tell(message, name=ctx[who].name, cliche=move.cliche)
+        ctx.tell(message, name=hero, cliche=about(hero, move.cliche))
 
 
-@feature.command("mark", "gm", gm=True, applies=fights.running)
-def mark(ctx: Ctx) -> None:
-    fight = running(ctx)
-    fighters = [ctx[who] for who in fight.fighters]
-    named, cliche, off = (
-        Names(cast.by_name(ctx, fighters)),
-        cliche_names(ctx, fighters),
-        Flag("off"),
-    )
-    ctx.args.read(named, cliche, off)
-    owners = [each for each in named.values or fighters if each.sheet.find(cliche.value or "")]
-    if len(owners) != 1 or not cliche.value:
+def _in_the_fight(view: View) -> list[Figure]:
+    return [view[who] for who in fights.running(view.scene).fighters]
+
+
+@commands.add("mark", "gm", gm=True, needs=fights.in_a_fight)
+def mark(
+    ctx: Ctx,
+    hero: Annotated[Hero | None, Slot(lambda v: Names(by_name(v, _in_the_fight(v))))] = None,
+    cliche: Annotated[str, Slot(lambda view: cliche_names(view, _in_the_fight(view)))] = "",
+    off: Off = False,
+) -> None:
+    fighters = [each for each in ctx.characters(_in_the_fight(ctx.view)) if hero in (None, each)]
+    owners = [each for each in fighters if each.sheet.find(cliche)]
+    if len(owners) != 1:
         raise Refusal("risus.fit.usage")
-    _mark(ctx, fight, owners[0], cliche.value, inappropriate=not off)
+    _mark(ctx, fights.running(ctx.scene), owners[0], cliche, inappropriate=not off)
 
 
 def _mark(ctx: Ctx, fight: Fight, hero: Hero, cliche: str, *, inappropriate: bool) -> None:
@@ -260,20 +289,4 @@ def _mark(ctx: Ctx, fight: Fight, hero: Hero, cliche: str, *, inappropriate: boo
         if (who, move.cliche) == (hero.id, cliche):
             move.fit = "inappropriate" if inappropriate else "ordinary"
     message = "risus.fit.whole_fight" if inappropriate else "risus.fit.ordinary"
-    ctx.tell(message, name=hero.name, cliche=cliche)
-
-
-@feature.command("auto", "post", private=True)
-def auto(ctx: Ctx) -> None:
-    hero = cast.actor(ctx)
-    ctx.args.read(cliche := cliche_names(ctx, [hero]), off := Flag("off"))
-    if not cliche.value and not off:
-        choices = menus.cliches(ctx, hero, "auto") if cast.may_read(ctx, hero) else []
-        choices.append(
-            fights.move(ctx, [hero.id], ctx.t.option("off"), "auto", ctx.t.option("off"))
-        )
-        raise Ask("risus.auto.which", choices, name=hero.name)
-    hero.sheet.defends_with = "" if off else cliche.value or ""
-    ctx.tell(
-        "auto.off" if off else "risus.auto.set", name=hero.name, cliche=hero.sheet.defends_with
-    )
+    ctx.tell(message, name=hero, cliche=about(hero, cliche))

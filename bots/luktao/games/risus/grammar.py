@@ -3,11 +3,11 @@
 import re
 from functools import cache
 
-from luktao.engine.system import Written
+from luktao.play.system import Written
+from luktao.reading.sheet_text import Labels, clean_lines
 from luktao.table import limits
 from luktao.text.catalog import spellings
 from luktao.text.fold import fold, name_key
-from luktao.text.sheet_text import Labels, clean_lines
 from luktao_rules.refusal import Refusal
 from luktao_rules.risus.sheet import Cliche, Gear, Sheet
 
@@ -42,7 +42,7 @@ def claims(text: str) -> int:
     return bracketed or int(len(RATING.findall("\n".join(map(_bracketed, text.splitlines())))) > 1)
 
 
-def read(text: str, *, npc: bool, name_first: bool = True) -> Written[Sheet]:
+def read(text: str, *, npc: bool, name_first: bool = True) -> Written:
     """Without `name_first`, the text only changes a sheet, so it may be any part of one."""
     reader = _Reader()
     lines = clean_lines(_DICE_RATING.sub(_only_d6, text))
@@ -53,8 +53,8 @@ def read(text: str, *, npc: bool, name_first: bool = True) -> Written[Sheet]:
     for line in lines:
         reader.line(line)
     written = reader.written
-    if npc and not written.name and written.sheet.cliches:
-        written.name = written.sheet.cliches[0].name
+    if npc and not written.name and reader.sheet.cliches:
+        written.name = reader.sheet.cliches[0].name
     return written
 
 
@@ -114,7 +114,7 @@ def _double_pump() -> re.Pattern[str]:
 class _Reader:
     def __init__(self) -> None:
         self.sheet = Sheet()
-        self.written = Written("", self.sheet, [])
+        self.written = Written(self.sheet)
         self.open_fields: tuple[str, ...] = ()
         """What a following line without a label belongs to."""
 

@@ -1,98 +1,104 @@
 """The buttons for choosing a roll. Only legal moves, the likely one first."""
 
-from luktao.engine import cast, fights
-from luktao.games.risus.views import Ctx, Hero
-from luktao.table.records import Choice
+from msgspec.structs import replace
+
+from luktao.games.risus.wishes import ANY, Wish
+from luktao.games.risus.wording import View
+from luktao.play import fights
+from luktao.table.actions import Action, Choice, action
+from luktao.table.figure import Figure
+from luktao.telling.phrases import shown
 from luktao_rules.risus import teams
+from luktao_rules.risus.rolling import NO_CLICHE
 from luktao_rules.risus.scene import Fight
 
 _CLICHES_SHOWN = 4
 _TARGETS_SHOWN = 3
 
 
-def cliches(ctx: Ctx, hero: Hero, command: str, *before: str, after: str = "") -> list[Choice]:
-    """One button a cliché, the highest first."""
-    usable, who = hero.sheet.usable(), [hero.id]
-    if not cast.may_read(ctx, hero) or not usable:
-        label = ctx.t("risus.button.best" if usable else "risus.button.none")
-        return [fights.move(ctx, who, label, command, *before, after)]
-    return [fights.move(ctx, who, str(each), command, *before, each.name, after) for each in usable]
-
-
-def boosts(ctx: Ctx, hero: Hero, cliche: str, command: str, *before: str) -> list[Choice]:
-    """That cliché with a pump, luck or gear."""
-    found, t = hero.sheet.find(cliche), ctx.t
-    if not found or not cast.may_read(ctx, hero):
-        return []
-    words = [f"{t.option('pump')} {pump}" for pump in (1, 2) if pump <= found.dice]
-    words += [t.option("lucky")] if hero.sheet.lucky_left else []
-    words += [str(each) for each in hero.sheet.gear if each.bonus][:1]
+def _buttons(hero: Figure, move: Action, wishes: dict[str, Wish]) -> list[Choice]:
+    """`move` is an action with a `using` slot."""
+    who = (hero.id,)
     return [
-        fights.move(ctx, [hero.id], f"{cliche} {word}", command, *before, cliche, word)
-        for word in words
+        Choice(label, move.filled(using=wish), characters=who) for label, wish in wishes.items()
     ]
 
 
-def ways_to_roll(ctx: Ctx, hero: Hero, command: str, *before: str) -> list[Choice]:
-    """For a contest or a fight. Each further cliché's own boosts are a tap away."""
-    usable, t = hero.sheet.usable(), ctx.t
-    choices = cliches(ctx, hero, command, *before)[:_CLICHES_SHOWN]
-    if usable and cast.may_read(ctx, hero):
-        choices += boosts(ctx, hero, usable[0].name, command, *before)
-        if len(usable) > 1:
-            pump = t("risus.button.pump_another")
-            choices.append(fights.move(ctx, [hero.id], pump, command, *before, t.option("pump")))
-        odd = t("risus.button.inappropriate")
-        choices.append(
-            fights.move(ctx, [hero.id], odd, command, *before, t.option("inappropriate"))
+def cliches(view: View, hero: Figure, move: Action, wish: Wish = ANY) -> list[Choice]:
+    """One button a cliché, the highest first, each with the boosts of `wish`."""
+    sheet = view.sheet(hero)
+    if not sheet or not sheet.usable():
+        return _buttons(
+            hero, move, {view.t("risus.button.none" if sheet else "risus.button.best"): wish}
         )
-        none = t("risus.button.none")
-        choices.append(fights.move(ctx, [hero.id], none, command, *before, t.option("none")))
-    return choices
+    return _buttons(hero, move, {str(c): replace(wish, cliche=c.name) for c in sheet.usable()})
 
 
-def free_targets(ctx: Ctx, fight: Fight, who: int) -> list[int]:
-    return [each for each in fights.targets(fight, who) if not ctx.scene.exchange_of(each)]
+def boosts(view: View, hero: Figure, cliche: str, move: Action) -> list[Choice]:
+    """That cliché with a pump, luck or gear."""
+    sheet, t = view.sheet(hero), view.t
+    if not sheet or not (found := sheet.find(cliche)):
+        return []
+    wishes = {f"{t.option('pump')} {n}": Wish(cliche, pump=n) for n in (1, 2) if n <= found.dice}
+    if sheet.lucky_left:
+        wishes[t.option("lucky")] = Wish(cliche, lucky=True)
+    for gear in [each for each in sheet.gear if each.bonus][:1]:
+        wishes[str(gear)] = Wish(cliche, gear=(gear.name,))
+    return _buttons(hero, move, {f"{cliche} {word}": wish for word, wish in wishes.items()})
 
 
-def target_choices(
-    ctx: Ctx, fight: Fight, unit: list[int], targets: list[int], after: str = ""
-) -> list[Choice]:
+def best_boosted(view: View, hero: Figure, move: Action) -> list[Choice]:
+    sheet = view.sheet(hero)
+    return boosts(view, hero, sheet.usable()[0].name, move) if sheet and sheet.usable() else []
+
+
+def ways_to_roll(view: View, hero: Figure, move: Action, wish: Wish = ANY) -> list[Choice]:
+    """For a contest or a fight. Each further cliché's own boosts are a tap away."""
+    if wish.is_boosted:
+        return cliches(view, hero, move, wish)
+    sheet, t = view.sheet(hero), view.t
+    choices = cliches(view, hero, move)[:_CLICHES_SHOWN] + best_boosted(view, hero, move)
+    if not sheet or not sheet.usable():
+        return choices
+    more = {t("risus.button.pump_another"): Wish(pump=1)} if sheet.usable()[1:] else {}
+    more[t("risus.button.inappropriate")] = Wish(inappropriate=True)
+    more[t("risus.button.none")] = Wish(NO_CLICHE)
+    return choices + _buttons(hero, move, more)
+
+
+def free_targets(view: View, fight: Fight, who: int) -> list[int]:
+    return [each for each in fights.targets(fight, who) if not view.scene.exchange_of(each)]
+
+
+def target_choices(view: View, unit: list[int], targets: list[int], attack: Action) -> list[Choice]:
     return [
-        fights.move(ctx, unit, _attack_label(ctx, fight, each), "attack", ctx[each].name, after)
+        Choice(_attack_label(view, each), attack.filled(target=each), characters=tuple(unit))
         for each in targets
     ]
 
 
-def _attack_label(ctx: Ctx, fight: Fight, target: int) -> str:
-    return ctx.t("button.attack", name=fights.unit_name(ctx, fight.unit(target)))
+def _attack_label(view: View, target: int) -> str:
+    unit = fights.running(view.scene).unit(target)
+    return view.t("button.attack", name=shown(fights.unit_name(view, unit)))
 
 
-def turn(ctx: Ctx, fight: Fight, unit: list[int]) -> list[Choice]:
-    hero, t = ctx[unit[0]], ctx.t
+def turn(view: View, unit: list[int]) -> list[Choice]:
+    fight, hero, t, attack = fights.running(view.scene), view[unit[0]], view.t, action("attack")
     team = fight.full_team(hero.id)
-    busy = any(map(ctx.scene.exchange_of, unit)) or (team and team.loss)
-    targets = [] if busy else free_targets(ctx, fight, hero.id)
+    busy = any(map(view.scene.exchange_of, unit)) or (team and team.loss)
+    targets = [] if busy else free_targets(view, fight, hero.id)
     if team or not targets:
-        choices = target_choices(ctx, fight, unit, targets[: _TARGETS_SHOWN + 1])
+        choices = target_choices(view, unit, targets[: _TARGETS_SHOWN + 1], attack)
     else:
-        first = ctx[targets[0]].name
-        choices = cliches(ctx, hero, "attack", first)[: _CLICHES_SHOWN - 1]
-        if len(hero.sheet.usable()) > 1:
-            for choice in choices:
-                choice.label = f"{_attack_label(ctx, fight, targets[0])} · {choice.label}"
-        else:
-            choices[0].label = _attack_label(ctx, fight, targets[0])
-        choices += target_choices(ctx, fight, unit, targets[1:2])
-        for best in hero.sheet.usable()[:1]:
-            choices += boosts(ctx, hero, best.name, "attack", first)
-        choices.append(
-            fights.move(ctx, unit, t("risus.button.other_attack"), "attack", t.option("choose"))
-        )
+        first, label = attack.filled(target=targets[0]), _attack_label(view, targets[0])
+        choices = cliches(view, hero, first)[: _CLICHES_SHOWN - 1]
+        for choice in choices:
+            choice.label = f"{label} · {choice.label}" if choices[1:] else label
+        choices += target_choices(view, unit, targets[1:2], attack)
+        choices += best_boosted(view, hero, first)
+        choices.append(fights.move(unit, t("risus.button.other_attack"), "attack", choose=True))
     if team:
-        choices.append(fights.move(ctx, unit, t("risus.button.boost"), "team", t.option("boost")))
-    if team or (fight.allies(hero.id) and not teams.obstacle(ctx.scene, fight, hero.id, None)):
-        choices.append(
-            fights.move(ctx, unit, t("button.my_team" if team else "button.team"), "team")
-        )
-    return [*choices, fights.move(ctx, unit, t("button.pass"), "pass")]
+        choices.append(fights.move(unit, t("risus.button.boost"), "team/boost"))
+    if team or (fight.allies(hero.id) and not teams.obstacle(view.scene, fight, hero.id, None)):
+        choices.append(fights.move(unit, t("button.my_team" if team else "button.team"), "team"))
+    return [*choices, fights.move(unit, t("button.pass"), "pass")]

@@ -2,24 +2,33 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Annotated
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from luktao.chat.replies import Card, Meter, Row
-from luktao.engine import cast, fights
-from luktao.games.risus import views
-from luktao.games.risus.options import Options
-from luktao.games.risus.views import Ctx, Hero
+from luktao.games.risus import wording
+from luktao.games.risus.wishes import Wish, WishTerms
+from luktao.games.risus.wording import Ctx, View
+from luktao.play import cast, dispatch, fights
+from luktao.play.naming import by_name
+from luktao.reading.commands import Commands
+from luktao.reading.scanner import split_at
+from luktao.reading.slots import Slot, Typed
+from luktao.reading.terms import Names, Number
+from luktao.table.figure import Figure
 from luktao.table.game import Character
-from luktao.text.args import Args, split_at
-from luktao.text.chances import percent
+from luktao.telling.chances import percent
+from luktao.telling.phrases import shown
 from luktao.text.fold import one_line
-from luktao.text.terms import Names, Number
 from luktao_rules.refusal import Refusal
 from luktao_rules.risus import exchanges, odds, rolling
 from luktao_rules.risus.rolling import NO_CLICHE, Hand
 from luktao_rules.risus.scene import SPARE_DICE
 from luktao_rules.risus.sheet import MOST_DICE, Cliche, Sheet
+
+commands = Commands("risus")
 
 _PUMPS_SHOWN = 8
 _PUMPS_UP_TO_DICE = 40
@@ -30,7 +39,6 @@ class _Party:
     name: str
     hands: list[Hand]
     """The leader's first."""
-    is_mine: bool = True
 
     def pool(self, pump: int | None = None) -> odds.Pool:
         leader, *members = self.hands
@@ -52,83 +60,106 @@ class _Party:
         return range(1, min(leader.own + leader.spare, _PUMPS_SHOWN) + 1 if small else 0)
 
 
-def show(ctx: Ctx) -> None:
-    first, *others = split_at(ctx.args.text, "vs")
-    if not others:
-        first, *others = split_at(first, "and")
-    if len(others) > 1:
+class _Asked(Struct):
+    """One side: a character, or with none, a number of dice."""
+
+    who: int
+    dice: int
+    wish: Wish
+    is_mine: bool
+
+
+class _Matchup(Struct):
+    sides: list[_Asked]
+    target: int | None
+
+
+def _matchup(typed: Typed[View]) -> _Matchup:
+    parts = split_at(typed.text, "vs")
+    parts = parts if parts[1:] else split_at(typed.text, "and")
+    if parts[2:]:
         raise Refusal("risus.odds.usage")
-    stated = Number(after="tn")
-    party = _read_party(ctx, first, stated)
-    target = stated.value or (ctx.scene.check and ctx.scene.check.target)
+    target = Number(after="tn")
+    sides = [_read_side(typed, part, target) for part in parts]
+    if not (parts[1:] or sides[0].is_mine or target):
+        sides.insert(0, _read_side(typed, "", target))
+    typed.accept()
+    return _Matchup(sides, target.value)
+
+
+def _read_side(typed: Typed[View], text: str, target: Number) -> _Asked:
+    view, everyone = typed.view, by_name(typed.view)
+    typed.read_part(text, probe := Names(everyone, exact=True))
+    mine = view.own if probe else _owner_of_cliche(typed, text) or view.own
+    named, dice = Names(everyone), Number()
+    wish = WishTerms(view, probe.values or [*filter(None, [mine])])
+    terms = (named, *wish.terms) if probe else (*wish.terms, named)
+    if unknown := typed.read_part(text, *terms, target, dice):
+        raise Refusal("character.unknown", typed=one_line(unknown, 40))
+    if dice.value is not None and not (named or wish.cliche):
+        if not 1 <= dice.value <= MOST_DICE:
+            raise Refusal("risus.sheet.bad_rating", name=dice.value, most=MOST_DICE)
+        return _Asked(0, dice.value, wish.result(), is_mine=True)
+    if (hero := named.value or mine) is None:
+        raise Refusal("risus.odds.usage")
+    cast.readable(view, hero)
+    return _Asked(hero.id, 0, wish.result(), is_mine=hero is mine)
+
+
+@commands.form("odds/risus")
+def show(ctx: Ctx, matchup: Annotated[_Matchup, Slot(parse=_matchup)]) -> None:
+    party, *others = (_party(ctx, each) for each in matchup.sides)
     if others:
-        _show_contest(ctx, party, _read_party(ctx, others[0], stated))
-    elif not party.is_mine and not stated:
-        _show_contest(ctx, _read_party(ctx, "", stated), party)
-    elif target:
+        _show_contest(ctx, party, others[0])
+    elif target := matchup.target or (ctx.scene.check and ctx.scene.check.target):
         _show_target(ctx, party, target)
     else:
         raise Refusal("risus.odds.usage")
-    ctx.args.accept()
 
 
-def _read_party(ctx: Ctx, text: str, stated: Number) -> _Party:
-    everyone, mine = cast.by_name(ctx), cast.own(ctx)
-    probe = Names(everyone, exact=True)
-    Args(text).read(probe)
-    mine = mine if probe else _owner_of_cliche(ctx, text) or mine
-    heroes = probe.values or [*filter(None, [mine])]
-    named, dice, options = Names(everyone), Number(), Options(ctx, heroes)
-    terms = (named, *options.terms) if probe else (*options.terms, named)
-    if unknown := ctx.args.read_part(text, *terms, stated, dice):
-        raise Refusal("character.unknown", typed=one_line(unknown, 40))
-    hero = named.value or mine
-    if dice.value is not None and not (named or options.cliche):
-        if not 1 <= dice.value <= MOST_DICE:
-            raise Refusal("risus.sheet.bad_rating", name=dice.value, most=MOST_DICE)
-        sheet = Sheet([Cliche("d6", dice.value)], lucky_shots=1)
-        hero = Character(0, ctx.t("risus.odds.dice", count=dice.value), sheet)
-    if hero is None:
-        raise Refusal("risus.odds.usage")
-    cast.require_readable(ctx, hero)
-    cliche = options.chosen(hero)
-    move = options.move(hero.sheet.usable()[0].name if cliche is None else cliche)
+def _party(ctx: Ctx, asked: _Asked) -> _Party:
+    view, fight, wish = ctx.view, ctx.scene.fight, asked.wish
+    if asked.who:
+        hero = cast.readable(view, dispatch.character(ctx, asked.who))
+        cliche = wish.cliche_of(view, hero)
+    else:
+        sheet, cliche = Sheet([Cliche("d6", asked.dice)], lucky_shots=1), wish.cliche
+        hero = Character(id=0, name=ctx.t("risus.odds.dice", count=asked.dice), sheet=sheet)
+    move = wish.move(ctx, hero, hero.sheet.usable()[0].name if cliche is None else cliche)
     move.fit = "ordinary" if move.fit == "ordinary" else "inappropriate"
-    fight, is_mine = ctx.scene.fight, hero is mine or not hero.id
     if not fight or not fight.stands(hero.id):
         rolling.check(hero.sheet, move)
         hand = rolling.hand(hero.sheet, move, SPARE_DICE if move.cliche == NO_CLICHE else 0)
-        return _Party(_label(ctx, hero.name, hand, bool(hero.id)), [hand], is_mine)
+        return _Party(_label(ctx, hero.name, hand, bool(hero.id)), [hand])
     fight.mark(hero.id, move)
     moves = exchanges.side_moves(fight, ctx.sheets, hero.id, move)
-    if len(moves) > 1 and any(options.boosts):
+    if len(moves) > 1 and wish.is_boosted:
         moves[hero.id] = replace(move, cliche=moves[hero.id].cliche, fit=moves[hero.id].fit)
     for who, each in moves.items():
-        cast.require_readable(ctx, ctx[who])
+        cast.readable(view, ctx[who])
         rolling.check(ctx[who].sheet, each, fight.spare(who, each))
     hands = list(exchanges.hands(fight, ctx.sheets, moves).values())
     alone = _label(ctx, hero.name, hands[0], True)
-    return _Party(
-        fights.unit_name(ctx, fight.unit(hero.id)) if len(moves) > 1 else alone, hands, is_mine
-    )
+    name = shown(fights.unit_name(view, fight.unit(hero.id))) if len(moves) > 1 else alone
+    return _Party(name, hands)
 
 
-def _owner_of_cliche(ctx: Ctx, text: str) -> Hero | None:
+def _owner_of_cliche(typed: Typed[View], text: str) -> Figure | None:
     """The speaker's character if it has the cliché named, or else the first that has."""
-    heroes = [*filter(None, [cast.own(ctx)]), *cast.visible(ctx)]
-    readable = [each for each in reversed(heroes) if cast.may_read(ctx, each)]
-    owner = Names({each.name: hero for hero in readable for each in hero.sheet.cliches}, exact=True)
-    Args(text).read(owner)
+    view = typed.view
+    heroes = filter(None, map(view.with_sheet, [*filter(None, [view.own]), *view.figures][::-1]))
+    owner = Names({each.name: hero for hero in heroes for each in hero.sheet.cliches}, exact=True)
+    typed.read_part(text, owner)
     return owner.value
 
 
 def _label(ctx: Ctx, name: str, hand: Hand, has_sheet: bool) -> str:
     if not has_sheet:
-        return " ".join([name, *views.extras(ctx, hand.move)])
+        return " ".join([name, *wording.extras(ctx, hand.move)])
     return (
-        views.hand_text(ctx, hand)
+        wording.hand_text(ctx, hand)
         if name == hand.move.cliche
-        else f"{name} {views.hand_text(ctx, hand)}"
+        else f"{name} {wording.hand_text(ctx, hand)}"
     )
 
 

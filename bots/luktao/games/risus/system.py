@@ -1,9 +1,8 @@
 """Risus, as the shared commands see it."""
 
+from functools import partial
+
 from luktao.chat.replies import Row
-from luktao.engine import fights
-from luktao.engine.command import Feature
-from luktao.engine.system import Budget, System, Wait, Written
 from luktao.games.risus import (
     advancing,
     combat,
@@ -13,22 +12,50 @@ from luktao.games.risus import (
     rolls,
     teamwork,
     upkeep,
-    views,
+    wording,
 )
-from luktao.games.risus.views import Ctx, Hero
-from luktao.table.game import Game
-from luktao.table.records import Choice
+from luktao.games.risus.wishes import Wish
+from luktao.games.risus.wording import Ctx, Hero, View
+from luktao.play import checks, fights
+from luktao.play.system import Combat, System, Wait, Written
+from luktao.reading.slots import Typed
+from luktao.table.actions import Choice
+from luktao.table.game import Character, Game
 from luktao_rules.refusal import Refusal
 from luktao_rules.risus.scene import Fight, Scene
-from luktao_rules.risus.sheet import BUDGET, CAP, MOST_DICE, Sheet
+from luktao_rules.risus.sheet import Cliche, Gear, Sheet
+
+
+class _Combat(Combat[Sheet, Scene]):
+    turn_moves = staticmethod(menus.turn)
+
+    def begin(self, ctx: Ctx, options: dict[str, int]) -> Fight:
+        return Fight(id=ctx.game.next_id())
+
+    def is_mid_exchange(self, scene: Scene) -> bool:
+        unplaced = any(team.loss for team in fights.running(scene).teams)
+        return unplaced or any(not each.contest for each in scene.exchanges)
+
+    def ended(self, ctx: Ctx, winners: list[int]) -> None:
+        ctx.scene.exchanges = [each for each in ctx.scene.exchanges if each.contest]
+        if winners:
+            ctx.say("risus.fight.fate")
+
+    def rows(self, ctx: Ctx) -> list[Row]:
+        fight = fights.running(ctx.scene)
+        rows = [teamwork.describe(ctx, fight, each) for each in fight.teams if each.members[1:]]
+        if fight.desperate:
+            rows.append(Row(ctx.t("risus.fight.desperate"), style="muted"))
+        return rows
 
 
 class Risus(System[Sheet, Scene]):
     name = "risus"
-    game_type = Game[Sheet, Scene]
+    game_type, character_type = Game[Sheet, Scene], Character[Sheet]
     scene_type = Scene
-    feature = Feature.of(*(part.feature for part in (combat, teamwork, rolls, upkeep, advancing)))
-    budgets = (Budget("budget", BUDGET, 1000), Budget("cap", CAP, MOST_DICE))
+    written_type = Sheet
+    commands = tuple(each.commands for each in (combat, teamwork, rolls, upkeep, advancing, odds))
+    options = wording.BUDGET_OPTION, wording.CAP_OPTION
     ready_made = 4
     rule_words = (
         "creation",
@@ -45,81 +72,72 @@ class Risus(System[Sheet, Scene]):
     )
 
     claims = staticmethod(grammar.claims)
-    over_budget = staticmethod(views.over_budget)
-    sheet_rows = staticmethod(views.sheet_rows)
-    glance_rows = staticmethod(views.glance_rows)
-    play_turn = staticmethod(fights.pass_turn)
-    roll = staticmethod(rolls.roll)
-    difficulty = staticmethod(rolls.difficulty)
-    odds = staticmethod(odds.show)
+    over_budget = staticmethod(wording.over_budget)
+    sheet_rows = staticmethod(wording.sheet_rows)
+    glance_rows = staticmethod(wording.glance_rows)
+    item_text = staticmethod(str)
+    target_for = staticmethod(rolls.target_for)
+    tidy = staticmethod(combat.carry_on)
+    combat = _Combat()
 
-    def read_sheet(self, ctx: Ctx, text: str, *, npc: bool) -> Written[Sheet]:
+    def read_sheet(self, text: str, *, npc: bool) -> Written:
         written = grammar.read(text, npc=npc)
-        if npc and not written.sheet.cliches:
+        if npc and not written.content.cliches:
             raise Refusal("risus.npc_usage")
-        written.sheet.check_limits()
+        written.content.check_limits()
         return written
 
-    def rewrite(self, ctx: Ctx, character: Hero, sheet: Sheet) -> None:
-        character.sheet = upkeep.rewritten(character.sheet, sheet)
-
-    def amend(self, ctx: Ctx, character: Hero, text: str) -> Written[Sheet]:
+    def read_changes(self, typed: Typed[View], text: str) -> Written:
+        if grammar.claims(text):
+            typed.accept()
         written = grammar.read(text, npc=False, name_first=False)
-        if written.sheet == Sheet() and not written.name:
+        if written.content == Sheet() and not written.name:
             raise Refusal("risus.edit_usage")
-        upkeep.merge(character.sheet, written.sheet)
         return written
 
-    def suggestions(self, ctx: Ctx, character: Hero) -> list[Choice]:
-        if ctx.remote:
+    def sheet_from(self, ctx: Ctx, written: Sheet, old: Hero | None, npc: bool) -> Sheet:
+        return upkeep.rewritten(old.sheet, written) if old else written
+
+    def amend(self, ctx: Ctx, copy: Hero, written: Sheet) -> None:
+        upkeep.merge(copy.sheet, written)
+
+    def values(self, sheet: Sheet) -> dict[str, int]:
+        luck = {"🍀": sheet.lucky_left} if sheet.lucky_shots else {}
+        return {each.name: each.dice for each in sheet.cliches} | luck
+
+    def suggestions(self, view: View, hero: Hero) -> list[Choice]:
+        if view.remote:
             return []
-        if character.sheet.grants:
-            return advancing.go_buttons(ctx)
-        best = character.sheet.usable()[:1]
-        label = ctx.t("risus.button.roll", cliche=best[0].name) if best else ""
-        return [fights.move(ctx, [character.id], label, "roll", each.name) for each in best]
+        if hero.sheet.grants:
+            return advancing.go_buttons(view)
+        best = hero.sheet.usable()[:1]
+        return [_roll(hero, each, view.t("risus.button.roll", cliche=each.name)) for each in best]
 
-    def fallen(self, character: Hero) -> bool:
-        spent = [not each.dice for each in character.sheet.cliches]
-        return any(spent) if character.npc else all(spent)
+    def roll_choices(self, hero: Hero) -> list[Choice]:
+        return [_roll(hero, each, each.name) for each in hero.sheet.cliches if each.dice]
 
-    def roll_names(self, character: Hero) -> list[str]:
-        return [each.name for each in character.sheet.cliches if each.dice]
+    def has_fallen(self, hero: Hero) -> bool:
+        spent = [not each.dice for each in hero.sheet.cliches]
+        return any(spent) if hero.npc else all(spent)
+
+    def items(self, sheet: Sheet) -> list[Gear]:
+        return sheet.gear
+
+    def abilities(self, sheet: Sheet) -> list[Cliche]:
+        return sheet.cliches
+
+    def defences(self, view: View, sheet: Sheet) -> dict[str, str]:
+        return {each.name: str(each) for each in sheet.usable() + sheet.cliches}
+
+    def waits(self, ctx: Ctx) -> list[Wait]:
+        to_meet = checks.waits(ctx, partial(rolls.ways_to_meet, ctx.view))
+        return combat.current_waits(ctx) + teamwork.current_waits(ctx) + to_meet
 
     def episode_began(self, ctx: Ctx) -> None:
         for sheet in ctx.sheets.values():
             sheet.lucky_spent = 0
         ctx.tell("risus.luck_refilled")
 
-    def new_fight(self, ctx: Ctx, text: str) -> tuple[Fight, str]:
-        ctx.scene.fight, ctx.scene.check = Fight(id=ctx.game.next_id()), None
-        return ctx.scene.fight, text
 
-    def tidy(self, ctx: Ctx) -> None:
-        combat.carry_on(ctx)
-        rolls.tidy_check(ctx)
-
-    def waits(self, ctx: Ctx) -> list[Wait]:
-        return combat.waits(ctx) + teamwork.waits(ctx) + rolls.waits(ctx)
-
-    def turn_moves(self, ctx: Ctx, unit: list[int]) -> list[Choice]:
-        return menus.turn(ctx, combat.running(ctx), unit)
-
-    def mid_exchange(self, ctx: Ctx) -> bool:
-        fight = combat.running(ctx)
-        unplaced = any(team.loss for team in fight.teams)
-        return unplaced or any(not each.contest for each in ctx.scene.exchanges)
-
-    def fight_ended(self, ctx: Ctx, winners: list[int]) -> None:
-        ctx.scene.exchanges = [each for each in ctx.scene.exchanges if each.contest]
-        if winners:
-            ctx.say("risus.fight.fate")
-
-    def fight_rows(self, ctx: Ctx) -> list[Row]:
-        fight = combat.running(ctx)
-        rows = [
-            teamwork.describe(ctx, fight, each) for each in fight.teams if len(each.members) > 1
-        ]
-        if fight.desperate:
-            rows.append(Row(ctx.t("risus.fight.desperate"), style="muted"))
-        return rows
+def _roll(hero: Hero, cliche: Cliche, label: str) -> Choice:
+    return fights.move([hero.id], label, "roll/cliche", using=Wish(cliche.name))

@@ -1,139 +1,153 @@
 """`/team`, and who takes a team's loss."""
 
 from functools import partial
+from typing import Annotated
 
 from luktao.chat.replies import Row
-from luktao.engine import cast, fights
-from luktao.engine.command import Feature
-from luktao.engine.signals import Ask
-from luktao.engine.system import Wait
-from luktao.games.risus import menus, views
-from luktao.games.risus.combat import boost_if_asked, running
-from luktao.games.risus.options import Options
-from luktao.games.risus.views import Ctx, Hero
-from luktao.table.records import Choice
-from luktao.text.fold import listed
-from luktao.text.terms import Flag, Names, OneOf
-from luktao_rules.refusal import NothingToActOn, Refusal
+from luktao.games.risus import menus, wording
+from luktao.games.risus.combat import boost_if_asked
+from luktao.games.risus.wishes import ANY, FighterWish
+from luktao.games.risus.wording import Ctx, Hero, View
+from luktao.play import cast, fights
+from luktao.play.fights import running
+from luktao.play.naming import by_name
+from luktao.play.pauses import Question
+from luktao.play.system import Wait
+from luktao.reading.commands import Commands
+from luktao.reading.slots import All, NothingToActOn, Says, Slot, flag
+from luktao.reading.terms import Names
+from luktao.table import limits
+from luktao.table.actions import Choice, action
+from luktao.table.facts import Text
+from luktao.table.figure import Figure
+from luktao.telling.phrases import as_text, from_sheet, joined, listed, phrase, shown
+from luktao_rules.refusal import Refusal
 from luktao_rules.risus import aftermath, exchanges, teams
 from luktao_rules.risus.rolling import Move
 from luktao_rules.risus.scene import Fight, Team
 
-feature = Feature("help.risus")
+commands = Commands("risus")
+
+_FIGHTERS = Slot(lambda view: Names(fights.standing(view), limits.CHARACTERS, optional=True))
 
 
-@feature.command("team", "play", applies=fights.running)
-def team(ctx: Ctx) -> None:
-    fight, mine = running(ctx), fights.my_fighters(ctx)
-    options, verb = Options(ctx, mine), OneOf(("leader", "boost", "disband", "leave"))
-    fighters = cast.by_name(ctx, [ctx[who] for who in fight.standing()])
-    named, new, everyone = Names(fighters, len(fighters), optional=True), Flag("new"), Flag("all")
-    ctx.echo(ctx.args.read(*options.terms, verb, new, everyone, named))
-    if verb.value == "leader":
-        _choose_leader(ctx, fight, named.value)
-    elif verb.value == "boost":
-        _boost(ctx, fight, _in_a_team(fight, list(filter(options.suits, mine))), options)
-    elif verb.value:
-        (disband if verb.value == "disband" else leave)(ctx)
-    else:
-        free = [each for each in mine if not fight.full_team(each.id)]
-        if not free:
-            _show_my_team(ctx, fight, mine[0], options)
-            return
-        ours = [each for each in mine if each in named.values]
-        loose = [each for each in free if options.suits(each) and not fight.team_of(each.id)]
-        first = (ours or loose or free)[0]
-        alike = [
-            each for each in free if each.npc == first.npc and not fight.opposed(each.id, first.id)
-        ]
-        beside = next((each for each in named.values if each not in ours), None)
-        for position, hero in enumerate(alike if everyone else ours or [first]):
-            _join(ctx, fight, hero, options, beside, new=bool(new) and not position)
+@commands.add("team", "play", needs=fights.fighters)
+def team(
+    ctx: Ctx,
+    using: FighterWish = ANY,
+    new: Annotated[bool, flag("new")] = False,
+    everyone: All = False,
+    named: Annotated[list[Hero] | None, _FIGHTERS] = None,
+    says: Says = "",
+) -> Question | None:
+    fight, mine = running(ctx.scene), fights.my_fighters(ctx)
+    if not (free := [each for each in mine if not fight.full_team(each.id)]):
+        return boost(ctx, using, says) if using != ANY else _show_my_team(ctx, fight, mine[0])
+    ours = [each for each in mine if each in (named or ())]
+    loose = [each for each in free if using.suits(each) and not fight.team_of(each.id)]
+    first = (ours or loose or free)[0]
+    alike = [
+        each for each in free if each.npc == first.npc and not fight.opposed(each.id, first.id)
+    ]
+    beside = next((each for each in named or () if each not in ours), None)
+    picks: list[tuple[Hero, str]] = []
+    for hero in alike if everyone else ours or [first]:
+        if not fight.allies(hero.id):
+            raise Refusal("team.no_allies", name=hero.name)
+        if (cliche := using.cliche_of(ctx.view, hero)) is None:
+            choices = menus.cliches(ctx.view, hero, ctx.step.action, using)
+            return Question(
+                "risus.team.which_cliche", fights.this_turn(fight, hero.id, choices), name=hero
+            )
+        picks.append((hero, cliche))
+    ctx.narrate(says)
+    for position, (hero, cliche) in enumerate(picks):
+        _join(ctx, hero, using.move(ctx, hero, cliche), beside, new=new and not position)
+    return None
 
 
 def _in_a_team(fight: Fight, mine: list[Hero]) -> Hero:
     return next((each for each in mine if fight.full_team(each.id)), mine[0])
 
 
-def _join(
-    ctx: Ctx, fight: Fight, hero: Hero, options: Options, beside: Hero | None, *, new: bool
-) -> None:
-    if not fight.allies(hero.id):
-        raise Refusal("team.no_allies", name=hero.name)
+def _join(ctx: Ctx, hero: Hero, move: Move, beside: Hero | None, *, new: bool) -> None:
+    fight = running(ctx.scene)
     open_teams = [each for each in fight.teams_open_to(hero.id) if hero.id not in each.members]
     if beside:
         open_teams = [each for each in open_teams if beside.id in each.members]
-    cliche = options.chosen(hero)
-    if cliche is None:
-        choices = menus.cliches(ctx, hero, "team", after=ctx.args.understood)
-        raise Ask("risus.team.which_cliche", _this_round(fight, hero, choices), name=hero.name)
-    joined = open_teams[-1] if open_teams and not new else None
-    joined = joined or Team(id=ctx.game.next_id(), members=[], picks={})
-    move = options.move(cliche)
-    teams.join(ctx.scene, fight, ctx.sheets, hero.id, move, joined)
+    theirs = open_teams[-1] if open_teams and not new else None
+    theirs = theirs or Team(id=ctx.game.next_id(), members=[], picks={})
+    teams.join(ctx.scene, fight, ctx.sheets, hero.id, move, theirs)
     cast.summon(ctx, hero)
-    picked = views.move_text(ctx, hero.id, move) if cast.may_read(ctx, hero) else "?"
-    if len(joined.members) == 1:
-        ctx.tell("risus.team.started", name=hero.name, move=picked)
-        allies = fight.allies(hero.id)
-        ctx.offer(fights.move(ctx, allies, ctx.t("button.join_team"), "team", hero.name))
+    if len(theirs.members) == 1:
+        ctx.tell("risus.team.started", name=hero, move=_picked(ctx, hero, move))
+        ctx.offer(
+            fights.move(fight.allies(hero.id), ctx.t("button.join_team"), "team", named=[hero])
+        )
     else:
-        ctx.tell("risus.team.joined", name=hero.name, move=picked)
-        if not joined.has_rolled and (leader := teams.leader(fight, ctx.sheets, joined)):
-            ctx.tell("risus.team.leader", name=ctx[leader].name)
+        ctx.tell("risus.team.joined", name=hero, move=_picked(ctx, hero, move))
+        if not theirs.has_rolled and (leader := teams.leader(fight, ctx.sheets, theirs)):
+            ctx.tell("risus.team.leader", name=ctx[leader])
 
 
-def _this_round(fight: Fight, hero: Hero, choices: list[Choice]) -> list[Choice]:
-    key = fights.turn_key(fight, fight.unit(hero.id))
-    return fights.while_waiting(key, choices) if fight.has_turn(hero.id) else choices
+def _picked(ctx: Ctx, hero: Hero, move: Move) -> Text:
+    return wording.move_text(ctx, hero.id, move) if ctx.view.sheet(hero) else "?"
 
 
-def _show_my_team(ctx: Ctx, fight: Fight, hero: Hero, options: Options) -> None:
-    if any(options.terms):
-        _boost(ctx, fight, hero, options)
-        return
-    mine, t = teams.team_of(fight, hero.id), ctx.t
-    choices = [fights.move(ctx, [hero.id], t("risus.button.boost"), "team", t.option("boost"))]
+def _show_my_team(ctx: Ctx, fight: Fight, hero: Hero) -> Question:
+    mine, t, who = teams.team_of(fight, hero.id), ctx.t, [hero.id]
+    choices = [fights.move(who, t("risus.button.boost"), "team/boost")]
     if not mine.loss:
         if ctx.is_gm or teams.leader(fight, ctx.sheets, mine) == hero.id:
-            choices.append(fights.move(ctx, [hero.id], t("risus.button.disband"), "disband"))
-        choices.append(fights.move(ctx, [hero.id], t("risus.button.leave"), "leave"))
-    raise Ask(
-        "risus.team.yours", _this_round(fight, hero, choices), team=describe(ctx, fight, mine).text
-    )
+            choices.append(fights.move(who, t("risus.button.disband"), "disband"))
+        choices.append(fights.move(who, t("risus.button.leave"), "leave"))
+    choices = fights.this_turn(fight, hero.id, choices)
+    return Question("risus.team.yours", choices, team=describe(ctx, fight, mine).text)
 
 
-def _boost(ctx: Ctx, fight: Fight, hero: Hero, options: Options) -> None:
+@commands.form("team/boost", keywords=("boost",))
+def boost(ctx: Ctx, using: FighterWish = ANY, says: Says = "") -> Question | None:
+    fight, mine = running(ctx.scene), fights.my_fighters(ctx)
+    hero = _in_a_team(fight, list(filter(using.suits, mine)) or mine)
     picks = teams.team_of(fight, hero.id).picks
-    boost_if_asked(ctx, fight, hero, options)
-    if not any(options.boosts):
-        choices = menus.boosts(ctx, hero, picks[hero.id].cliche, "team", ctx.t.option("boost"))
-        raise Ask("risus.team.which_boost", _this_round(fight, hero, choices), name=hero.name)
-    ctx.tell(
-        "risus.team.boosted", name=hero.name, move=views.move_text(ctx, hero.id, picks[hero.id])
-    )
+    boost_if_asked(ctx, fight, hero, using)
+    if not using.is_boosted:
+        choices = menus.boosts(
+            ctx.view, hero, picks[hero.id].cliche, action("team/boost", says=says)
+        )
+        return Question(
+            "risus.team.which_boost", fights.this_turn(fight, hero.id, choices), name=hero
+        )
+    ctx.narrate(says)
+    ctx.tell("risus.team.boosted", name=hero, move=_picked(ctx, hero, picks[hero.id]))
+    return None
 
 
-def _choose_leader(ctx: Ctx, fight: Fight, named: Hero | None) -> None:
-    mine = fights.my_fighters(ctx) if not (ctx.is_gm and named) else [named]
-    chosen = named or _in_a_team(fight, mine)
-    theirs = teams.team_of(fight, chosen.id)
-    if not any(each.id in theirs.members for each in mine):
+@commands.form("team/leader", keywords=("leader",))
+def choose_leader(
+    ctx: Ctx, hero: Annotated[Hero | None, Slot(lambda view: Names(fights.standing(view)))] = None
+) -> None:
+    fight = running(ctx.scene)
+    mine = [hero] if ctx.is_gm and hero else fights.my_fighters(ctx)
+    hero = hero or _in_a_team(fight, mine)
+    if not any(each.id in teams.team_of(fight, hero.id).members for each in mine):
         raise Refusal("team.not_in_one", name=mine[0].name)
-    _lead(ctx, fight, theirs, chosen.id)
+    lead(ctx, hero)
 
 
-def _lead(ctx: Ctx, fight: Fight, team: Team, who: int) -> None:
-    teams.choose_leader(fight, ctx.sheets, team, who)
-    ctx.tell("risus.team.leader", name=ctx[who].name)
+@commands.add("lead")
+def lead(ctx: Ctx, hero: Hero) -> None:
+    fight = running(ctx.scene)
+    teams.choose_leader(fight, ctx.sheets, teams.team_of(fight, hero.id), hero.id)
+    ctx.tell("risus.team.leader", name=hero)
 
 
 def _led_by_speaker(ctx: Ctx, fight: Fight, among: list[Team]) -> Team:
     """The GM may speak for any team's leader."""
-    mine = {each.id for each in cast.playable(ctx)}
+    mine = {each.id for each in ctx.view.playable}
     own = [each for each in among if mine & set(each.members)]
     if not own and not (ctx.is_gm and among):
-        raise NothingToActOn("team.not_in_one", name=cast.speaker_name(ctx))
+        raise Refusal("team.not_in_one", name=shown(cast.speaker_name(ctx)))
     found = (own or among)[0]
     leader = teams.leader(fight, ctx.sheets, found)
     if leader and leader not in mine and not ctx.is_gm:
@@ -141,73 +155,84 @@ def _led_by_speaker(ctx: Ctx, fight: Fight, among: list[Team]) -> Team:
     return found
 
 
-@feature.command("disband", "play", applies=fights.running)
+@commands.form("team/disband", keywords=("disband",))
+@commands.add("disband", "play", needs=fights.in_a_fight)
 def disband(ctx: Ctx) -> None:
-    fight = running(ctx)
+    fight = running(ctx.scene)
     found = _led_by_speaker(ctx, fight, [each for each in fight.teams if len(each.members) > 1])
     teams.require_settled(fight, found)
-    views.tell_consequence(ctx, aftermath.Disbanded(teams.disband(fight, ctx.sheets, found)))
+    wording.tell_consequence(ctx, aftermath.Disbanded(teams.disband(fight, ctx.sheets, found)))
 
 
-@feature.command("leave", "play", applies=fights.running)
+@commands.form("team/leave", keywords=("leave",))
+@commands.add("leave", "play", needs=fights.fighters)
 def leave(ctx: Ctx) -> None:
-    fight = running(ctx)
+    fight = running(ctx.scene)
     hero = _in_a_team(fight, fights.my_fighters(ctx))
     if fight.unit(hero.id) == [hero.id] and fight.team_of(hero.id):
         fight.leave_team(hero.id)
-        ctx.tell("team.alone", name=hero.name)
+        ctx.tell("team.alone", name=hero)
     else:
         harm = teams.leave(fight, ctx.sheets, hero.id)
-        ctx.tell("risus.team.left", change=views.harm_text(ctx, harm))
+        ctx.tell("risus.team.left", change=wording.harm_text(ctx, harm))
 
 
-def _losing_teams(ctx: Ctx) -> list[Team]:
-    losing = [each for each in running(ctx).teams if each.loss]
-    if not losing:
-        raise NothingToActOn("risus.team.no_loss")
-    return losing
+def _losing_teams(view: View) -> list[Team]:
+    if losing := [each for each in running(view.scene).teams if each.loss]:
+        return losing
+    raise NothingToActOn("risus.team.no_loss")
 
 
-@feature.command("assign", "play")
-def assign(ctx: Ctx) -> None:
-    fight, losing = running(ctx), _losing_teams(ctx)
-    named = Names(cast.by_name(ctx, [ctx[who] for each in losing for who in each.members]))
-    ctx.args.read(named)
-    theirs = [each for each in losing if not named.value or named.value.id in each.members]
-    found = _led_by_speaker(ctx, fight, theirs)
-    if not named.value:
+def _losers(view: View) -> Names[Figure]:
+    return Names(by_name(view, [view[who] for each in _losing_teams(view) for who in each.members]))
+
+
+@commands.add("assign", "play", needs=_losing_teams)
+def assign(ctx: Ctx, hero: Annotated[Hero | None, Slot(_losers)] = None) -> Question | None:
+    fight, losing = running(ctx.scene), _losing_teams(ctx.view)
+    found = _led_by_speaker(ctx, fight, [e for e in losing if not hero or hero.id in e.members])
+    if not hero:
         choices = fights.while_waiting(_loss_key(found), _loss_moves(ctx, fight, found))
-        raise Ask("character.whom", choices)
-    _assign(ctx, fight, found, named.value.id)
+        return Question("character.whom", choices)
+    place_loss(ctx, hero)
+    return None
 
 
-def _assign(ctx: Ctx, fight: Fight, team: Team, who: int) -> None:
-    ctx.step.settled = True
-    views.tell_consequence(ctx, aftermath.LossPlaced(teams.assign(fight, ctx.sheets, team, who)))
+@commands.add("place_loss")
+def place_loss(ctx: Ctx, hero: Hero) -> None:
+    fight, ctx.step.settled = running(ctx.scene), True
+    team = teams.team_of(fight, hero.id)
+    harm = teams.assign(fight, ctx.sheets, team, hero.id)
+    wording.tell_consequence(ctx, aftermath.LossPlaced(harm))
     rolls_at_once = any(map(ctx.scene.exchange_of, team.members))
     if ctx.user and not rolls_at_once:
-        ctx.offer(fights.move(ctx, team.members, ctx.t("risus.button.sacrifice"), "sacrifice"))
+        ctx.offer(fights.move(team.members, ctx.t("risus.button.sacrifice"), "sacrifice"))
 
 
-@feature.command("sacrifice", "play")
-def sacrifice(ctx: Ctx) -> None:
-    fight = running(ctx)
+def _could_volunteer(view: View) -> list[Figure]:
+    fight = running(view.scene)
     placed = [each.team for each in fight.assignments]
     members = {who for team in fight.teams + placed if team.loss for who in team.members}
-    able = [each for each in cast.playable(ctx) if each.id in members]
-    if not able:
-        raise NothingToActOn("risus.team.no_loss")
-    narration = ctx.args.read(named := Names(cast.by_name(ctx, able), optional=True))
-    hero = named.value or able[0]
-    spared, harm = teams.volunteer(fight, ctx.sheets, hero.id)
+    if able := [each for each in view.playable if each.id in members]:
+        return able
+    raise NothingToActOn("risus.team.no_loss")
+
+
+_VOLUNTEER = Slot(lambda view: Names(by_name(view, _could_volunteer(view)), optional=True))
+
+
+@commands.add("sacrifice", "play", needs=_could_volunteer)
+def sacrifice(ctx: Ctx, hero: Annotated[Hero | None, _VOLUNTEER] = None, says: Says = "") -> None:
+    fight, who = running(ctx.scene), (hero or _could_volunteer(ctx.view)[0]).id
+    spared, harm = teams.volunteer(fight, ctx.sheets, who)
     ctx.step.settled = True
-    ctx.tell("risus.team.volunteered", change=views.harm_text(ctx, harm))
-    ctx.echo(narration)
-    if others := views.changes(ctx, [each for each in spared if each.who != hero.id]):
-        ctx.tell("risus.team.spared", changes=" · ".join(others))
-    leader = teams.team_of(fight, hero.id).leader
+    ctx.tell("risus.team.volunteered", change=wording.harm_text(ctx, harm))
+    ctx.narrate(says)
+    if others := wording.changes(ctx, [each for each in spared if each.who != who]):
+        ctx.tell("risus.team.spared", changes=joined(" · ", others))
+    leader = teams.team_of(fight, who).leader
     fell = fight.is_beaten(ctx.sheets, leader)
-    ctx.tell("risus.team.avenge_reform" if fell else "risus.team.avenge", name=ctx[leader].name)
+    ctx.tell("risus.team.avenge_reform" if fell else "risus.team.avenge", name=ctx[leader])
     if fell:
         ctx.offer(ctx.button("button.team", "team"))
 
@@ -220,45 +245,40 @@ def _loss_moves(ctx: Ctx, fight: Fight, team: Team) -> list[Choice]:
     likeliest = dict.fromkeys([*teams.highest(fight, ctx.sheets, team), *team.members])
     label = partial(ctx.t, "risus.button.assign")
     choices = [
-        fights.move(ctx, [team.leader], label(name=ctx[who].name), "assign", ctx[who].name)
-        for who in likeliest
+        fights.move([team.leader], label(name=ctx[n].name), "assign", hero=n) for n in likeliest
     ]
-    volunteer = fights.move(ctx, team.members, ctx.t("risus.button.sacrifice"), "sacrifice")
+    volunteer = fights.move(team.members, ctx.t("risus.button.sacrifice"), "sacrifice")
     return [choices[0], volunteer, *choices[1:]]
 
 
-def waits(ctx: Ctx) -> list[Wait]:
+def current_waits(ctx: Ctx) -> list[Wait]:
     fight = ctx.scene.fight
     full = [each for each in fight.teams if len(each.members) > 1] if fight else []
-    return [wait for each in full if (wait := _wait_of(ctx, running(ctx), each))]
+    return [wait for each in full if (wait := _wait_of(ctx, running(ctx.scene), each))]
 
 
 def _wait_of(ctx: Ctx, fight: Fight, team: Team) -> Wait | None:
     highest = teams.highest(fight, ctx.sheets, team)
     if team.loss:
-        leader = ctx[team.leader]
-        moves = partial(_loss_moves, ctx, fight, team)
-        default = partial(_assign, ctx, fight, team, highest[0])
-        return Wait(_loss_key(team), "risus.wait.loss", leader.name, [leader], moves, default)
+        leader, moves = ctx[team.leader], partial(_loss_moves, ctx, fight, team)
+        default = action("place_loss", hero=highest[0])
+        return Wait(_loss_key(team), "risus.wait.loss", as_text(leader), [leader], moves, default)
     if teams.leader(fight, ctx.sheets, team):
         return None
 
     def candidates() -> list[Choice]:
-        word, label = ctx.t.option("leader"), partial(ctx.t, "risus.button.leader")
-        names = (ctx[who].name for who in highest)
-        return [fights.move(ctx, team.members, label(name=n), "team", word, n) for n in names]
+        labels = {who: ctx.t("risus.button.leader", name=ctx[who].name) for who in highest}
+        return [fights.move(team.members, labels[who], "team/leader", hero=who) for who in highest]
 
-    members, name = [ctx[who] for who in team.members], fights.unit_name(ctx, team.members)
-    default = partial(_lead, ctx, fight, team, highest[0])
+    members, name = [ctx[who] for who in team.members], fights.unit_name(ctx.view, team.members)
+    default = action("lead", hero=highest[0])
     return Wait(f"leader {team.id}", "risus.wait.leader", name, members, candidates, default)
 
 
 def describe(ctx: Ctx, fight: Fight, team: Team) -> Row:
     moves = exchanges.side_moves(fight, ctx.sheets, team.members[0], Move())
     members = [
-        f"{ctx[who].name} {views.hand_text(ctx, hand)}"
-        if cast.may_read(ctx, ctx[who])
-        else ctx[who].name
+        phrase(ctx[who], from_sheet(ctx[who], f" {wording.hand_text(ctx, hand)}"))
         for who, hand in exchanges.hands(fight, ctx.sheets, moves).items()
     ]
-    return Row(ctx.t("risus.team.row", members=listed(members)))
+    return Row(ctx.t("risus.team.row", members=shown(listed(members))))

@@ -1,19 +1,24 @@
 """Changes to a sheet between rolls: edits, gear, healing and harm."""
 
-from luktao.engine import cast, things
-from luktao.engine.command import Feature
-from luktao.engine.signals import Ask
-from luktao.games.risus import grammar, views
-from luktao.games.risus.options import cliche_names
-from luktao.games.risus.views import Ctx, Hero
-from luktao.table.records import Choice
-from luktao.text.fold import name_key, one_line
-from luktao.text.terms import Names, Number
+from typing import Annotated
+
+from luktao.games.risus import grammar, wording
+from luktao.games.risus.wishes import cliche_names
+from luktao.games.risus.wording import Ctx, Hero, View
+from luktao.play import belongings, cast
+from luktao.play.naming import WHOSE, Targets, Whom, refuse_strangers
+from luktao.play.pauses import ForTheGm, Question
+from luktao.reading.commands import Commands
+from luktao.reading.slots import Slot, Typed
+from luktao.reading.terms import Number
+from luktao.table.facts import Words
+from luktao.telling.phrases import from_sheet
+from luktao.text.fold import name_key
 from luktao_rules.refusal import Refusal
 from luktao_rules.risus.rolling import NO_CLICHE, Move
 from luktao_rules.risus.sheet import MOST_DICE, Cliche, Gear, Sheet
 
-feature = Feature("help.risus")
+commands = Commands("risus")
 
 
 def merge(sheet: Sheet, changes: Sheet) -> None:
@@ -54,77 +59,86 @@ def _add_gear(sheet: Sheet, gear: list[Gear]) -> None:
     sheet.gear = list({name_key(each.name): each for each in sheet.gear + gear}.values())
 
 
-@feature.command("item", "characters", private=True)
-def item(ctx: Ctx) -> None:
-    hero, drop, text = things.read_thing(ctx, lambda sheet: (each.name for each in sheet.gear))
-    sheet = hero.sheet
-    if drop:
-        carried = {name: each for each in sheet.gear for name in (each.name, str(each))}
-        ctx.args.read(dropped := Names(carried, exact=not cast.may_read(ctx, hero)))
-        if not dropped.value:
-            raise Refusal("item.not_carried", name=hero.name, typed=one_line(text, 40))
-        sheet.gear.remove(dropped.value)
-        ctx.tell("item.dropped", name=hero.name, item=str(dropped.value))
-        return
-    gear = grammar.read_gear(text)
+def _gear(typed: Typed[View]) -> list[Gear]:
+    gear = grammar.read_gear(belongings.new_thing(typed, typed.view.system.items))
     if not gear:
         raise Refusal("risus.item.usage")
-    _add_gear(sheet, gear)
-    sheet.check_limits()
     if any(each.bonus for each in gear):
-        ctx.args.accept()
-        cast.require_approval(ctx, hero)
-    ctx.tell("item.gained", name=hero.name, item=", ".join(map(str, gear)))
+        typed.accept()
+    return gear
 
 
-def _read_change(ctx: Ctx, command: str, sign: str) -> tuple[list[Hero], str | None, int | None]:
-    cliche, amount = cliche_names(ctx, cast.visible(ctx), optional=True), Number(sign=sign)
-    heroes = cast.read_targets(ctx, command, cliche, amount)
-    if cliche.value:
-        having = [each for each in heroes if each.sheet.find(cliche.value)]
-        if not having:
-            raise Refusal("risus.not_their_cliche", name=heroes[0].name, cliche=cliche.value)
-        heroes = having
-    return heroes, cliche.value, amount.value
+@commands.add("item", "characters", private=True, fillers=("add",))
+def item(
+    ctx: Ctx,
+    *,
+    hero: Annotated[Hero | None, WHOSE] = None,
+    gear: Annotated[list[Gear], Slot(parse=_gear)],
+) -> ForTheGm | None:
+    hero = cast.to_change(ctx, hero or cast.actor(ctx))
+    _add_gear(hero.sheet, gear)
+    hero.sheet.check_limits()
+    if waiting := cast.change(ctx, hero, harmless=not any(each.bonus for each in gear)):
+        return waiting
+    ctx.tell("item.gained", name=hero, item=Words(", ".join(map(str, gear))))
+    return None
 
 
-@feature.command("heal", "gm", gm=True, applies=cast.anyone)
-def heal(ctx: Ctx) -> None:
-    heroes, named, amount = _read_change(ctx, "heal", "+")
-    dice, healed = MOST_DICE if amount is None else amount, False
-    for hero in heroes:
-        hurt = [each for each in hero.sheet.cliches if each.lost and named in (None, each.name)]
-        for cliche in hurt:
-            cliche.heal(dice)
+AnyCliche = Annotated[str, Slot(lambda view: cliche_names(view, view.figures, optional=True))]
+
+
+def _having(ctx: Ctx, targets: Targets, cliche: str) -> list[Hero]:
+    heroes = cast.targeted(ctx, targets)
+    if having := [each for each in heroes if not cliche or each.sheet.find(cliche)]:
+        return having
+    raise Refusal("risus.not_their_cliche", name=heroes[0].name, cliche=cliche)
+
+
+@commands.add("heal", "gm", gm=True, needs=cast.anyone, leftover=refuse_strangers)
+def heal(
+    ctx: Ctx,
+    targets: Whom,
+    cliche: AnyCliche = "",
+    dice: Annotated[int, Slot(lambda view: Number(sign="+"))] = MOST_DICE,
+) -> None:
+    fight, healed = ctx.scene.fight, False
+    for hero in _having(ctx, targets, cliche):
+        hurt = [each for each in hero.sheet.cliches if each.lost and cliche in ("", each.name)]
+        for each in hurt:
+            each.heal(dice)
         names = [each.name for each in hurt]
-        fight = ctx.scene.fight
-        if fight and not named and fight.condition(hero.id).spare_lost.get(NO_CLICHE):
+        if fight and not cliche and fight.condition(hero.id).spare_lost.get(NO_CLICHE):
             fight.heal_spare(hero.id, NO_CLICHE, dice)
             names.append(NO_CLICHE)
         if names:
             healed = True
-            _tell_change(ctx, "risus.healed", hero, [views.rating(ctx, hero.id, n) for n in names])
+            _tell_change(ctx, "risus.healed", hero, names)
     if not healed:
         ctx.say("heal.nothing_to_heal")
 
 
-@feature.command("hurt", "gm", gm=True, applies=cast.anyone)
-def hurt(ctx: Ctx) -> None:
-    heroes, named, amount = _read_change(ctx, "hurt", "-")
-    dice, fight = 1 if amount is None else amount, ctx.scene.fight
-    for hero in heroes:
-        usable = hero.sheet.usable() or hero.sheet.cliches[:1]
-        if not named and len(usable) > 1 and len(heroes) == 1 and cast.may_read(ctx, hero):
-            lines = {str(c): ctx.t.command("hurt", hero.name, c.name, dice) for c in usable}
-            choices = [Choice(label, line) for label, line in lines.items()]
-            raise Ask("risus.hurt.which", choices, name=hero.name)
-        cliche = hero.sheet.find(named or "") or usable[0]
+@commands.add("hurt", "gm", gm=True, needs=cast.anyone, leftover=refuse_strangers)
+def hurt(
+    ctx: Ctx,
+    targets: Whom,
+    cliche: AnyCliche = "",
+    dice: Annotated[int, Slot(lambda view: Number(sign="-"))] = 1,
+) -> Question | None:
+    fight, (first, *others) = ctx.scene.fight, _having(ctx, targets, cliche)
+    if not (cliche or others) and (sheet := ctx.view.sheet(first)) and sheet.usable()[1:]:
+        choices = [ctx.again(str(each), cliche=each.name) for each in sheet.usable()]
+        return Question("risus.hurt.which", choices, name=first)
+    for hero in (first, *others):
+        struck = hero.sheet.find(cliche) or (hero.sheet.usable() or hero.sheet.cliches)[0]
         if fight and fight.stands(hero.id):
-            fight.harm(ctx.sheets, hero.id, Move(cliche.name), dice)
+            fight.harm(ctx.sheets, hero.id, Move(struck.name), dice)
         else:
-            cliche.lose(dice)
-        _tell_change(ctx, "risus.hurt", hero, [str(cliche)])
+            struck.lose(dice)
+        _tell_change(ctx, "risus.hurt", hero, [struck.name])
+    return None
 
 
-def _tell_change(ctx: Ctx, message: str, hero: Hero, ratings: list[str]) -> None:
-    ctx.tell(message, name=hero.name, now=" · ".join(ratings) if cast.may_read(ctx, hero) else "")
+def _tell_change(ctx: Ctx, message: str, hero: Hero, cliches: list[str]) -> None:
+    cast.summon(ctx, hero)
+    now = " · ".join(wording.rating(ctx, hero.id, name).text for name in cliches)
+    ctx.tell(message, name=hero, now=from_sheet(hero, now))

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
-from luktao.engine import cast
-from luktao.engine.system import Written
-from luktao.games.status import grammar, views
+from luktao.games.status import grammar, wording
 from luktao.games.status.grammar import Draft
-from luktao.games.status.views import Ctx, Hero
+from luktao.games.status.wording import BUDGET_OPTION, Ctx, Hero, View
+from luktao.play.system import Written
+from luktao.reading.slots import Typed
 from luktao.text.fold import name_key
 from luktao_rules.refusal import Refusal
 from luktao_rules.status import growth
@@ -22,16 +22,31 @@ def merged(old: list[Named], new: list[Named]) -> list[Named]:
     return list({name_key(each.name): each for each in old + new}.values())
 
 
-def read_sheet(ctx: Ctx, text: str, *, npc: bool) -> Written[Sheet]:
-    draft, sheet = grammar.read(text), Sheet.blank(npc=npc)
+def read_sheet(text: str, *, npc: bool) -> Written:
+    draft = grammar.read(text)
     if not npc and not draft.values:
         raise Refusal("status.sheet.none")
+    return Written(draft, draft.name, draft.unread)
+
+
+def read_changes(typed: Typed[View], text: str) -> Written:
+    draft = grammar.read(text, name_first=False)
+    if draft == Draft():
+        raise Refusal("status.edit_usage")
+    typed.accept()
+    return Written(draft, draft.name, draft.unread)
+
+
+def sheet_from(ctx: Ctx, draft: Draft, old: Hero | None, npc: bool) -> Sheet:
+    sheet = Sheet.blank(npc=npc)
     if npc and not draft.values.keys() & set(CMB_PARTS):
         _share_out_cmb(draft)
-    with growth.paying(sheet, ctx.budget("budget")):
+    with growth.paying(sheet, ctx.view.option(BUDGET_OPTION)):
         _apply(ctx, sheet, draft, by_gm=npc)
     _check_sums(ctx, sheet, draft)
-    return Written(draft.name, sheet, draft.unread)
+    if old:
+        _rewrite(ctx, old, sheet)
+    return old.sheet if old else sheet
 
 
 def _share_out_cmb(draft: Draft) -> None:
@@ -40,26 +55,22 @@ def _share_out_cmb(draft: Draft) -> None:
     draft.values |= {stat: Value(share + (at < spare)) for at, stat in enumerate(CMB_PARTS)}
 
 
-def amend(ctx: Ctx, character: Hero, text: str) -> Written[Sheet]:
+def amend(ctx: Ctx, character: Hero, draft: Draft) -> None:
     """What the GM gives or takes costs no Points."""
-    draft, sheet = grammar.read(text, name_first=False), character.sheet
-    if draft == Draft():
-        raise Refusal("status.edit_usage")
-    ctx.args.accept()
-    by_gm, budget = ctx.is_gm and character.owner != ctx.user, ctx.budget("budget")
+    sheet = character.sheet
+    by_gm, budget = ctx.is_gm and character.owner != ctx.user, ctx.view.option(BUDGET_OPTION)
     with growth.keeping_points(sheet) if by_gm else growth.paying(sheet, budget):
         _apply(ctx, sheet, draft, by_gm=by_gm)
     if "point" in draft.tallies and (ctx.is_gm or character.played):
         growth.set_points(sheet, budget, draft.tallies["point"])
         sheet.check_limits()
-    if cast.may_read(ctx, character):
+    if ctx.view.sheet(character):
         _check_sums(ctx, sheet, draft)
-    return Written(draft.name, sheet, draft.unread)
 
 
-def rewrite(ctx: Ctx, character: Hero, new: Sheet) -> None:
+def _rewrite(ctx: Ctx, character: Hero, new: Sheet) -> None:
     sheet = character.sheet
-    with growth.paying(sheet, ctx.budget("budget")), _keeping_wear(sheet):
+    with growth.paying(sheet, ctx.view.option(BUDGET_OPTION)), _keeping_wear(sheet):
         for stat, value in new.values.items():
             value.lost = sheet.values[stat].lost
         for field in ("values", "sex", "race", "traits", "skills", "items", "notes"):
@@ -114,9 +125,9 @@ def _keeping_wear(sheet: Sheet) -> Iterator[None]:
 
 
 def _check_sums(ctx: Ctx, sheet: Sheet, draft: Draft) -> None:
-    cmb, points = sheet.stat("cmb"), sheet.points(ctx.budget("budget"))
+    cmb, points = sheet.stat("cmb"), sheet.points(ctx.view.option(BUDGET_OPTION))
     if draft.tallies.get("cmb", cmb) != cmb:
         ctx.say("status.sheet.cmb_differs", cmb=cmb, typed=draft.tallies["cmb"])
     if draft.tallies.get("point", points) != points:
-        now = views.points(ctx, sheet)
+        now = wording.points(ctx.view, sheet)
         ctx.say("status.sheet.points_differ", now=now, typed=draft.tallies["point"])

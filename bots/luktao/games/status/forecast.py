@@ -1,41 +1,84 @@
 """`/odds` without dice: who wins as things stand, how soon, and at what cost."""
 
+from typing import Annotated
+
+from msgspec import Struct
+
 from luktao.chat.replies import Card, Meter, Row
-from luktao.engine import cast
-from luktao.games.status import combat, options, views
-from luktao.games.status.views import Ctx, Hero
+from luktao.games.status import combat, slots, wording
+from luktao.games.status.wording import Ctx, View
+from luktao.play import cast, dispatch, fights
+from luktao.play.naming import by_name
+from luktao.reading.commands import Commands
+from luktao.reading.scanner import split_at
+from luktao.reading.slots import Slot, Typed
+from luktao.reading.terms import Names
 from luktao.table import limits
-from luktao.text.args import split_at
-from luktao.text.terms import Names
+from luktao.table.facts import Told
+from luktao.table.figure import Figure
+from luktao.telling.phrases import shown
+from luktao.telling.wording import word
 from luktao_rules.refusal import Refusal
 from luktao_rules.status import playout
 from luktao_rules.status.scene import Fight
 from luktao_rules.status.sheet import require_able
 from luktao_rules.turns import Team
 
+commands = Commands("status")
+
 _BOUTS_SHOWN = 3
 _MOST_FIGHTERS = 60
 
 
-def show(ctx: Ctx) -> None:
-    fight = ctx.scene.fight if ctx.args.empty else None
-    fight = fight or _imagined(ctx)
+class _Matchup(Struct):
+    sides: list[list[int]]
+    piloted: bool
+
+
+def _matchup(typed: Typed[View]) -> _Matchup | None:
+    """None for the fight that is going on."""
+    if typed.empty and typed.view.scene.fight:
+        return None
+    text = slots.pluck(typed.text, piloted := slots.stats(["plt"]))
+    sides = [[each.id for each in side] for side in _sides(typed, text)]
+    typed.accept()
+    return _Matchup(sides, bool(piloted))
+
+
+def _sides(typed: Typed[View], text: str) -> list[list[Figure]]:
+    sides, view = [], typed.view
+    for part in split_at(text, "vs"):
+        if typed.read_part(part, named := Names(by_name(view), limits.CHARACTERS)):
+            raise Refusal("status.odds.usage")
+        sides.append(named.values)
+    if len(sides) > 1:
+        return sides
+    if len(sides[0]) == 2:
+        return [[each] for each in sides[0]]
+    able = [each for each in view.in_scene if not view.has_fallen(each)]
+    ours = [view.own] if view.own else [each for each in able if not each.npc]
+    return [ours, sides[0] or [each for each in able if each.npc][:1]]
+
+
+@commands.form("odds/status")
+def show(ctx: Ctx, matchup: Annotated[_Matchup | None, Slot(parse=_matchup)] = None) -> None:
+    fight = _imagined(ctx, matchup) if matchup else fights.running(ctx.scene)
     if len(fight.standing()) > _MOST_FIGHTERS:
         raise Refusal("status.odds.too_many", most=_MOST_FIGHTERS)
     for who in fight.standing():
-        cast.require_readable(ctx, ctx[who])
+        cast.readable(ctx.view, ctx[who])
         require_able({who: ctx[who].sheet}, who)
     result = playout.forecast(fight, ctx.sheets)
     exchanges = sum(each.exchanges for each in result.bouts)
     verdict = ("nobody", "won", "too_slow")[min(2, len(result.fight.sides_left()))]
-    winners = views.side_name(ctx, result.fight.standing())
+    winners = shown(wording.side_name(ctx.view, result.fight.standing()))
     rows = [Row(ctx.t(f"status.odds.{verdict}", names=winners, count=exchanges), style="heading")]
     for bout in result.bouts[:_BOUTS_SHOWN]:
-        rows.append(Row(ctx.t("status.finish.bout", **combat.describe(ctx, fight, bout))))
-    for who in sorted(result.sheets, key=lambda who: ctx[who].npc)[: views.MOST_LISTED]:
+        rows.append(Row(word(ctx.t, Told("status.finish.bout", combat.describe(ctx, fight, bout)))))
+    for who in sorted(result.sheets, key=lambda who: ctx[who].npc)[: wording.MOST_LISTED]:
         after = result.sheets[who]
         ending = "dead" if after.dead else "down" if after.down else "hurt"
-        lost, now = ctx[who].sheet.hp - after.hp, views.value(after, "hp")
+        lost, now = ctx[who].sheet.hp - after.hp, wording.value(after, "hp")
         message = f"status.odds.{ending if lost else 'unhurt'}"
         text = ctx.t(message, name=ctx[who].name, lost=lost, now=now)
         rows.append(Row(text, Meter("bar", max(0, after.hp), after.stat("hp"))))
@@ -43,35 +86,18 @@ def show(ctx: Ctx) -> None:
     ctx.show(Card(ctx.t("status.odds.title"), tuple(rows)))
 
 
-def _imagined(ctx: Ctx) -> Fight:
+def _imagined(ctx: Ctx, matchup: _Matchup) -> Fight:
     """Those named on one side fight together, as do the teams that they are already in."""
-    piloted, real = options.stats(["plt"]), ctx.scene.fight
-    sides = _sides(ctx, options.pluck(ctx.args.text, piloted))
-    fight = Fight(id=0, piloted=bool(piloted) or bool(real and real.piloted))
-    for number, side in enumerate(sides):
-        units = (real.unit(each.id) if real else [each.id] for each in side)
-        members = list(dict.fromkeys(who for unit in units for who in unit))
+    real = ctx.scene.fight
+    fight = Fight(id=0, piloted=matchup.piloted or bool(real and real.piloted))
+    for number, side in enumerate(matchup.sides):
+        named = [dispatch.character(ctx, who).id for who in side]
+        members = list(
+            dict.fromkeys(n for who in named for n in (real.unit(who) if real else [who]))
+        )
         if not members or any(who in fight.fighters for who in members):
             raise Refusal("status.odds.usage")
         for who in members:
             fight.join(who, number)
         fight.teams.append(Team(members=members))
-    ctx.args.accept()
     return fight
-
-
-def _sides(ctx: Ctx, text: str) -> list[list[Hero]]:
-    sides = []
-    for part in split_at(text, "vs"):
-        named = Names(cast.by_name(ctx), limits.CHARACTERS)
-        if ctx.args.read_part(part, named):
-            raise Refusal("status.odds.usage")
-        sides.append(named.values)
-    if len(sides) > 1:
-        return sides
-    if len(sides[0]) == 2:
-        return [[each] for each in sides[0]]
-    able = [each for each in cast.in_scene(ctx) if not each.sheet.down]
-    mine = cast.own(ctx)
-    ours = [mine] if mine else [each for each in able if not each.npc]
-    return [ours, sides[0] or [each for each in able if each.npc][:1]]

@@ -7,9 +7,9 @@ from functools import cache
 
 from luktao.games.status import notation
 from luktao.games.status.notation import LETTER, SEPARATORS, any_word, number, stat_of
+from luktao.reading.sheet_text import clean_lines
 from luktao.text.catalog import spellings
 from luktao.text.fold import name_key
-from luktao.text.sheet_text import clean_lines
 from luktao_rules.refusal import Refusal
 from luktao_rules.status.sheet import VALUES, Bonus, Item, Skill, Trait, Value, label
 

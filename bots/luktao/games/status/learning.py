@@ -1,97 +1,113 @@
 """EXP, and spending Points on values and skills."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 from functools import cache
+from typing import Annotated
 
-from luktao.engine import cast, fights, things
-from luktao.engine.command import Feature
-from luktao.engine.signals import Ask, NeedsApproval
-from luktao.games.status import notation, options, views
-from luktao.games.status.views import Ctx, Hero
-from luktao.table.records import Choice
+from luktao.games.status import notation, slots, wording
+from luktao.games.status.wording import BUDGET_OPTION, Ctx, Hero, View
+from luktao.play import belongings, cast, fights
+from luktao.play.naming import WHOSE, Whom, on_sheets, refuse_strangers
+from luktao.play.pauses import ForTheGm, Pause, Question
+from luktao.reading.commands import Commands
+from luktao.reading.slots import Menu, Slot, Typed
+from luktao.reading.terms import Number
+from luktao.table.actions import Choice
+from luktao.telling.phrases import from_sheet
 from luktao.text.fold import name_key, one_line
-from luktao.text.terms import Number
 from luktao_rules.refusal import Refusal
 from luktao_rules.status import growth
 from luktao_rules.status.sheet import CMB_PARTS, MAXIMUMS, VALUES, Skill, label
 
-feature = Feature("help.status")
+commands = Commands("status")
 
 _USUAL_AWARDS = (1, 2, 3, 5, 10)
 
+Whose = Annotated[Hero | None, WHOSE]
 
-@contextmanager
-def within_maximums(ctx: Ctx, hero: Hero) -> Iterator[None]:
-    """Going past one takes the GM's leave, and the card then does not hold it against the sheet."""
-    before, was_legal = hero.sheet.progress(), not views.over_budget(ctx, hero)
-    yield
-    hero.sheet.check_limits()
-    now = hero.sheet.progress()
-    if passed := [what for what in hero.sheet.past_maximums() if now[what] > before[what]]:
+
+def grow(ctx: Ctx, copy: Hero, *, harmless: bool) -> ForTheGm | None:
+    """Going past a maximum takes the GM's leave, and then counts as approved."""
+    old, sheet = ctx[copy.id].sheet, copy.sheet
+    sheet.check_limits()
+    before, now = old.progress(), sheet.progress()
+    if passed := [what for what in sheet.past_maximums() if now[what] > before[what]]:
         if not (ctx.is_gm or ctx.step.approved):
-            raise NeedsApproval(hero.id, views.past_maximum(ctx, passed[0]))
-        hero.approved |= was_legal
+            return ForTheGm(copy.id, wording.past_maximum(ctx.t, passed[0]))
+        copy.approved |= not wording.over_budget(ctx.view, old)
+    return cast.change(ctx, copy, harmless=harmless)
 
 
-@feature.command("exp", "gm", gm=True, applies=cast.anyone)
-def exp(ctx: Ctx) -> None:
-    amount = Number(signed=True)
-    heroes = cast.read_targets(ctx, "exp", amount)
-    if amount.value is None:
-        lines = {each: ctx.t.command("exp", ctx.args.understood, each) for each in _USUAL_AWARDS}
-        raise Ask("status.exp.how_much", [Choice(f"+{n} EXP", line) for n, line in lines.items()])
-    if amount.value < 1:
+def _ask_how_much(view: View) -> Menu:
+    return Menu("status.exp.how_much", [(f"+{each} EXP", each) for each in _USUAL_AWARDS])
+
+
+@commands.add("exp", "gm", gm=True, needs=cast.anyone, leftover=refuse_strangers)
+def exp(
+    ctx: Ctx,
+    targets: Whom,
+    amount: Annotated[int, Slot(lambda view: Number(signed=True), ask=_ask_how_much)],
+) -> None:
+    if amount < 1:
         raise Refusal("status.exp.too_low")
-    levels = {hero.id: growth.award(hero.sheet, amount.value) for hero in heroes}
-    for hero in views.few(ctx, heroes, 2 * views.MOST_LISTED):
-        readable = cast.may_read(ctx, hero)
-        ctx.tell(
-            "status.exp.levelled" if levels[hero.id] and readable else "status.exp.gained",
-            name=hero.name,
-            exp=amount.value,
-            now=f" · {views.standing(ctx, hero.sheet)}" if readable else "",
-        )
-    if risen := [hero.id for hero in heroes if levels[hero.id] and not hero.npc]:
-        ctx.offer(fights.move(ctx, risen, ctx.t("status.button.spend"), "spend"))
+    cast.summon(ctx, *(heroes := cast.targeted(ctx, targets)))
+    risen = [e.id for e in heroes if growth.award(e.sheet, amount) and ctx.view.sheet(e)]
+    for hero in wording.few(ctx, heroes, 2 * wording.MOST_LISTED):
+        message = "status.exp.levelled" if hero.id in risen else "status.exp.gained"
+        now = from_sheet(hero, f" · {wording.standing(ctx.view, hero.sheet)}")
+        ctx.tell(message, name=hero, exp=amount, now=now)
+    if players := [who for who in risen if not ctx[who].npc]:
+        ctx.offer(fights.move(players, ctx.t("status.button.spend"), "spend"))
 
 
-def purchases(ctx: Ctx, hero: Hero) -> list[Choice]:
-    sheet = hero.sheet
-    if not cast.may_read(ctx, hero) or not sheet.points(ctx.budget("budget")):
+def purchases(view: View, hero: Hero) -> list[Choice]:
+    sheet, who = hero.sheet, [hero.id]
+    if not sheet.points(view.option(BUDGET_OPTION)):
         return []
     reached = sheet.progress()
-    stats = [each for each in VALUES if reached[each] < MAXIMUMS[each]]
-    names = [label(each) for each in stats if each != "hp" or not sheet.down]
-    names += [each.name for each in sheet.skills]
-    return [fights.move(ctx, [hero.id], f"{name} +1", "spend", name) for name in names]
+    stats = [s for s in VALUES if reached[s] < MAXIMUMS[s] and (s != "hp" or not sheet.down)]
+    return [
+        *(fights.move(who, f"{label(each)} +1", "spend", stats=[each]) for each in stats),
+        *(fights.move(who, f"{each.name} +1", "spend", skill=each.name) for each in sheet.skills),
+    ]
 
 
-@feature.command("spend", "characters", private=True, applies=cast.anyone)
-def spend(ctx: Ctx) -> None:
-    named, stats = things.whose(ctx), options.stats(VALUES, len(VALUES))
-    amounts, skill = Number(signed=True, most=len(VALUES)), options.skills(ctx, *cast.playable(ctx))
-    ctx.args.read(named, stats, amounts, skill, options.stats(["point"]))
-    hero, budget = named.value or cast.actor(ctx), ctx.budget("budget")
-    cast.require_readable(ctx, hero)
-    sheet = hero.sheet
-    if known := options.skill_of(hero, skill):
-        _learn(ctx, hero, Skill(known.name), known)
-        return
-    steps = amounts.values or [1] * len(stats.values)
-    if not stats or len(steps) != len(stats.values) or min(steps) < 1:
+def _to_improve(ctx: Ctx, hero: Hero | None) -> Hero:
+    return cast.to_change(ctx, cast.readable(ctx.view, hero or cast.actor(ctx)))
+
+
+@commands.add("spend", "characters", private=True, needs=cast.anyone, fillers=("points",))
+def spend(
+    ctx: Ctx,
+    hero: Whose = None,
+    stats: Annotated[tuple[str, ...], Slot(lambda view: slots.stats(VALUES, len(VALUES)))] = (),
+    steps: Annotated[
+        tuple[int, ...], Slot(lambda view: Number(signed=True, most=len(VALUES)))
+    ] = (),
+    skill: slots.PlayableSkill = "",
+) -> Pause | None:
+    hero, view = _to_improve(ctx, hero), ctx.view
+    sheet, budget = hero.sheet, view.option(BUDGET_OPTION)
+    if known := slots.skill_named(hero, skill):
+        return _learn(ctx, hero, Skill(known.name), known)
+    steps = steps or (1,) * len(stats)
+    if not stats or len(steps) != len(stats) or min(steps) < 1:
         if not sheet.points(budget):
             raise Refusal("status.no_points", price=1, points=0)
-        now = views.points(ctx, sheet)
-        raise Ask("status.spend.which", purchases(ctx, hero), name=hero.name, now=now)
-    with within_maximums(ctx, hero):
-        for stat, step in zip(stats.values, steps, strict=True):
-            growth.raise_value(sheet, budget, stat, step)
-    shown = [*dict.fromkeys(stats.values), *(["cmb"] if set(stats.values) & set(CMB_PARTS) else [])]
-    now = views.dotted(*(views.value(sheet, each) for each in shown), views.points(ctx, sheet))
-    ctx.tell("status.spend.done", name=hero.name, now=now)
-    ctx.offer(*purchases(ctx, hero))
+        choices = cast.for_its_mover(ctx, hero, purchases(view, hero))
+        for choice in choices:
+            choice.action = choice.action.filled(hero=hero)
+        return Question("status.spend.which", choices, name=hero, now=wording.points(view, sheet))
+    for stat, step in zip(stats, steps, strict=True):
+        growth.raise_value(sheet, budget, stat, step)
+    if waiting := grow(ctx, hero, harmless=True):
+        return waiting
+    raised = [*dict.fromkeys(stats), *(["cmb"] if set(stats) & set(CMB_PARTS) else [])]
+    now = wording.dotted(*(wording.value(sheet, s) for s in raised), wording.points(view, sheet))
+    ctx.tell("status.spend.done", name=hero, now=from_sheet(hero, now))
+    ctx.offer(*purchases(view, hero))
+    return None
 
 
 @cache
@@ -99,17 +115,13 @@ def _from_word() -> re.Pattern[str]:
     return re.compile(rf"(?<![a-z]){notation.any_word('option', ['from'])}(?![a-z])", re.IGNORECASE)
 
 
-@feature.command("skill", "characters", private=True, applies=cast.anyone)
-def skill(ctx: Ctx) -> None:
-    hero, drop, text = things.read_thing(ctx, lambda sheet: (each.name for each in sheet.skills))
-    cast.require_readable(ctx, hero)
-    if drop:
-        _forget(ctx, hero, text)
-        return
-    old = options.skills(ctx, hero)
+def _new_skill(typed: Typed[View]) -> Skill:
+    view, hero = typed.view, cast.readable(typed.view, belongings.owner(typed))
+    text = belongings.new_thing(typed, view.system.abilities)
+    old = on_sheets(view, [hero], view.system.abilities)
     if word := _from_word().search(text, 1):
         name, origin = text[: word.start()], text[word.end() :]
-        rest = ctx.args.read_part(origin, old)
+        rest = typed.read_part(origin, old)
         if old:
             text = f"{name} {rest}"
         elif name.endswith(" "):
@@ -118,37 +130,57 @@ def skill(ctx: Ctx) -> None:
     if not new.name:
         raise Refusal("status.skill.usage")
     if old or new.boosts or new.sp:
-        ctx.args.accept()
+        typed.accept()
+    typed.found["upgrades"] = old.value
+    return new
+
+
+@commands.add("skill", "characters", private=True, needs=cast.anyone, fillers=("add",))
+def skill(
+    ctx: Ctx,
+    *,
+    hero: Whose = None,
+    new: Annotated[Skill, Slot(parse=_new_skill)],
+    upgrades: str = "",
+) -> ForTheGm | None:
+    hero = _to_improve(ctx, hero)
     same = next((s for s in hero.sheet.skills if name_key(s.name) == name_key(new.name)), None)
-    if same and old.value not in (None, same.name):
+    if same and upgrades not in ("", same.name):
         raise Refusal("status.skill.already", name=hero.name, skill=same.name)
     new.name = same.name if same else new.name
-    _learn(ctx, hero, new, same or hero.sheet.skill(old.value or ""))
+    return _learn(ctx, hero, new, same or slots.skill_named(hero, upgrades))
 
 
-def _learn(ctx: Ctx, hero: Hero, new: Skill, upgrades: Skill | None) -> None:
+def _learn(ctx: Ctx, hero: Hero, new: Skill, upgrades: Skill | None) -> ForTheGm | None:
     has_effect = bool(new.boosts or new.pierce or (upgrades and new.sp))
-    with within_maximums(ctx, hero):
-        growth.learn(hero.sheet, ctx.budget("budget"), new, upgrades)
-    if has_effect:
-        cast.require_approval(ctx, hero)
-    ctx.tell(
-        "status.skill.upgraded" if upgrades else "status.skill.learned",
-        name=hero.name,
-        skill=views.skill(ctx, new),
-        now=views.points(ctx, hero.sheet),
-    )
+    growth.learn(hero.sheet, ctx.view.option(BUDGET_OPTION), new, upgrades)
+    if waiting := grow(ctx, hero, harmless=not has_effect):
+        return waiting
+    message = "status.skill.upgraded" if upgrades else "status.skill.learned"
+    _tell_skill(ctx, message, hero, wording.skill(ctx.t, new))
+    return None
 
 
-def _forget(ctx: Ctx, hero: Hero, typed: str) -> None:
+def _tell_skill(ctx: Ctx, message: str, hero: Hero, skill: str) -> None:
+    now = wording.points(ctx.view, hero.sheet)
+    ctx.tell(message, name=hero, skill=from_sheet(hero, skill), now=from_sheet(hero, now))
+
+
+@commands.form("skill/drop", keywords=("drop",))
+def drop_skill(
+    ctx: Ctx,
+    *,
+    hero: Whose = None,
+    name: Annotated[str, belongings.dropped(lambda view: view.system.abilities)],
+) -> None:
     """Its Points come back only to a character who has not yet played."""
-    ctx.args.read(named := options.skills(ctx, hero))
-    sheet, known = hero.sheet, hero.sheet.skill(named.value or "")
-    if known is None:
-        raise Refusal("status.not_theirs", name=hero.name, thing=one_line(typed, 40))
+    hero = _to_improve(ctx, hero)
+    sheet = hero.sheet
+    if (known := sheet.skill(name)) is None:
+        raise belongings.not_carried(hero, name)
     with growth.keeping_points(sheet) if hero.played else nullcontext():
         sheet.skills.remove(known)
-    if sheet.defends_with == known.name:
+    if sheet.defends_with == name:
         sheet.defends_with = ""
-    now = views.points(ctx, sheet)
-    ctx.tell("status.skill.dropped", name=hero.name, skill=known.name, now=now)
+    cast.change(ctx, hero, harmless=True)
+    _tell_skill(ctx, "status.skill.dropped", hero, name)

@@ -1,9 +1,10 @@
 """The buttons of a turn: legal moves only, the likely one first, and nothing veiled in them."""
 
-from luktao.engine import cast, fights
-from luktao.games.status import views
-from luktao.games.status.views import Ctx
-from luktao.table.records import Choice
+from luktao.games.status import wording
+from luktao.games.status.wording import View
+from luktao.play import fights
+from luktao.table.actions import Action, Choice, action
+from luktao.telling.phrases import shown
 from luktao_rules.status import combat
 from luktao_rules.status.scene import Fight
 
@@ -11,43 +12,46 @@ _TARGETS_SHOWN = 4
 _SKILLS_SHOWN = 3
 
 
-def _lead(ctx: Ctx, fight: Fight, unit: list[int], enemy: list[int]) -> tuple[int, int] | None:
-    if not all(cast.may_read(ctx, ctx[who]) for who in unit + enemy):
+def _lead(view: View, fight: Fight, unit: list[int], enemy: list[int]) -> tuple[int, int] | None:
+    sheets = {who: sheet for who in unit + enemy if (sheet := view.sheet(view[who]))}
+    if len(sheets) < len(unit + enemy):
         return None
-    sheets = {who: ctx[who].sheet for who in unit + enemy}
     return combat.strength(fight, sheets, unit), combat.strength(fight, sheets, enemy)
 
 
 def _ranked(
-    ctx: Ctx, fight: Fight, unit: list[int]
+    view: View, fight: Fight, unit: list[int]
 ) -> list[tuple[list[int], tuple[int, int] | None]]:
     """The easiest enemy first. A veiled one ranks as an even match."""
-    enemies = [(each, _lead(ctx, fight, unit, each)) for each in combat.enemy_units(fight, unit[0])]
+    enemies = [
+        (each, _lead(view, fight, unit, each)) for each in combat.enemy_units(fight, unit[0])
+    ]
     return sorted(enemies, key=lambda each: each[1][1] - each[1][0] if each[1] else 0)
 
 
-def attacks(ctx: Ctx, fight: Fight, unit: list[int], *options: str) -> list[Choice]:
-    choices = []
-    for enemy, lead in _ranked(ctx, fight, unit):
-        label = ctx.t("button.attack", name=views.side_name(ctx, enemy))
-        if lead and not any(options):
-            label += f" ({lead[0]} {views.sign(*lead)} {lead[1]})"
-        choices.append(fights.move(ctx, unit, label, "attack", ctx[enemy[0]].name, *options))
+def attacks(view: View, fight: Fight, unit: list[int], attack: Action) -> list[Choice]:
+    choices, is_plain = [], attack.slots.keys() <= {"says"}
+    for enemy, lead in _ranked(view, fight, unit):
+        label = view.t("button.attack", name=shown(wording.side_name(view, enemy)))
+        if lead and is_plain:
+            label += f" ({lead[0]} {wording.sign(*lead)} {lead[1]})"
+        choices.append(Choice(label, attack.filled(target=enemy[0]), characters=tuple(unit)))
     return choices
 
 
-def turn(ctx: Ctx, fight: Fight, unit: list[int]) -> list[Choice]:
+def turn(view: View, unit: list[int]) -> list[Choice]:
     """A player who cannot win a plain attack first sees what would win, and then the way out."""
-    (target, lead), *_ = _ranked(ctx, fight, unit)
-    best, *others = attacks(ctx, fight, unit)[:_TARGETS_SHOWN]
-    boosts = _skill_attacks(ctx, fight, unit, target[0]) + _teaming(ctx, fight, unit)
-    fleeing = _fleeing(ctx, unit)
-    last = [fights.move(ctx, unit, ctx.t("button.pass"), "pass")]
+    fight = fights.running(view.scene)
+    (target, lead), *_ = _ranked(view, fight, unit)
+    best, *others = attacks(view, fight, unit, action("attack"))[:_TARGETS_SHOWN]
+    boosts = _skill_attacks(view, fight, unit, target[0]) + _teaming(view, fight, unit)
+    fleeing = _fleeing(view, unit)
+    last = [fights.move(unit, view.t("button.pass"), "pass")]
     if len(unit) > 1:
-        last.append(fights.move(ctx, unit, ctx.t("status.button.leave"), "leave"))
-    if ctx[unit[0]].npc and not fight.rounds:
-        last.insert(0, fights.move(ctx, unit, ctx.t("status.button.finish"), "finish"))
-    if lead is None or lead[0] > lead[1] or ctx[unit[0]].npc:
+        last.append(fights.move(unit, view.t("status.button.leave"), "leave"))
+    if view[unit[0]].npc and not fight.rounds:
+        last.insert(0, fights.move(unit, view.t("status.button.finish"), "finish"))
+    if lead is None or lead[0] > lead[1] or view[unit[0]].npc:
         return [best, *others, *(choice for choice, _ in boosts), *fleeing, *last]
     winning = [choice for choice, bonus in boosts if lead[0] + bonus > lead[1]]
     rest = [choice for choice, _ in boosts if choice not in winning]
@@ -56,41 +60,42 @@ def turn(ctx: Ctx, fight: Fight, unit: list[int]) -> list[Choice]:
 
 
 def _skill_attacks(
-    ctx: Ctx, fight: Fight, unit: list[int], target: int
+    view: View, fight: Fight, unit: list[int], target: int
 ) -> list[tuple[Choice, int]]:
     """Each with what it adds to the comparison."""
     found = []
-    for hero in (ctx[who] for who in unit if cast.may_read(ctx, ctx[who])):
+    for hero in filter(None, (view.with_sheet(view[who]) for who in unit)):
         for skill in hero.sheet.skills:
             if combat.matters(skill, fight.stat) and skill.sp <= hero.sheet.sp:
-                name = ctx[target].name
-                label = ctx.t("status.button.skill", skill=skill.name, name=name)
+                name = view[target].name
+                label = view.t("status.button.skill", skill=skill.name, name=name)
                 label += f" ({skill.sp} SP)" if skill.sp else ""
-                choice = fights.move(ctx, [hero.id], label, "attack", name, skill.name)
+                choice = fights.move([hero.id], label, "attack", target=target, skill=skill.name)
                 found.append((choice, skill.adds_to(fight.stat)))
     return sorted(found, key=lambda each: -each[1])[:_SKILLS_SHOWN]
 
 
-def _teaming(ctx: Ctx, fight: Fight, unit: list[int]) -> list[tuple[Choice, int]]:
+def _teaming(view: View, fight: Fight, unit: list[int]) -> list[tuple[Choice, int]]:
     """Join the strongest team, or start one, and what that would add to the comparison."""
     me = unit[0]
     allies = [each for each in fight.units() if each != unit and not fight.opposed(me, each[0])]
-    willing = [each for each in allies if ctx[me].npc or fight.team_of(each[0])]
+    willing = [each for each in allies if view[me].npc or fight.team_of(each[0])]
     if len(unit) > 1 or not allies or (fight.team_of(me) and not willing):
         return []
-    adds = [(each, (_lead(ctx, fight, unit, each) or (0, 0))[1]) for each in willing or allies]
+    adds = [(each, (_lead(view, fight, unit, each) or (0, 0))[1]) for each in willing or allies]
     ally, bonus = max(adds, key=lambda each: each[1])
     if not willing:
-        return [(fights.move(ctx, unit, ctx.t("button.team"), "team"), bonus)]
-    label = ctx.t("status.button.team", name=views.side_name(ctx, ally))
-    return [(fights.move(ctx, unit, label, "team", ctx[ally[0]].name), bonus)]
+        return [(fights.move(unit, view.t("button.team"), "team"), bonus)]
+    label = view.t("status.button.team", name=shown(wording.side_name(view, ally)))
+    return [(fights.move(unit, label, "team", named=ally[:1]), bonus)]
 
 
-def _fleeing(ctx: Ctx, unit: list[int]) -> list[Choice]:
-    npcs = [who for who in unit if ctx[who].npc]
-    players = [who for who in unit if who not in npcs and ctx[who].sheet.sp >= combat.FLEEING_SP]
+def _fleeing(view: View, unit: list[int]) -> list[Choice]:
+    npcs = [who for who in unit if view[who].npc]
+    sheets = {who: view.sheet(view[who]) for who in unit if who not in npcs}
+    players = [who for who, sheet in sheets.items() if sheet and sheet.sp >= combat.FLEEING_SP]
     return [
-        fights.move(ctx, able, ctx.t(label), "flee")
+        fights.move(able, view.t(label), "flee")
         for able, label in ((players, "status.button.flee"), (npcs, "status.button.flee_npc"))
         if able
     ]

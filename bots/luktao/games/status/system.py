@@ -1,8 +1,5 @@
 """The Status system, as the shared commands see it."""
 
-from luktao.engine import cast
-from luktao.engine.command import Feature
-from luktao.engine.system import Budget, System, Wait
 from luktao.games.status import (
     checks,
     combat,
@@ -10,26 +7,30 @@ from luktao.games.status import (
     forecast,
     grammar,
     learning,
-    menus,
     teamwork,
     upkeep,
-    views,
+    wording,
 )
-from luktao.games.status.views import Ctx, Hero
-from luktao.table.game import Game
-from luktao.table.records import Choice
+from luktao.games.status.wording import Ctx, Hero, View
+from luktao.play import cast
+from luktao.play.system import System
+from luktao.table.game import Character, Game
 from luktao_rules.status import activities
-from luktao_rules.status.combat import review
+from luktao_rules.status.combat import matters, review
 from luktao_rules.status.scene import Scene
-from luktao_rules.status.sheet import BUDGET, HIGHEST, Sheet
+from luktao_rules.status.sheet import STATS, Item, Sheet, Skill, label
 
 
 class Status(System[Sheet, Scene]):
     name = "status"
-    game_type = Game[Sheet, Scene]
+    game_type, character_type = Game[Sheet, Scene], Character[Sheet]
     scene_type = Scene
-    feature = Feature.of(*(part.feature for part in (combat, teamwork, checks, upkeep, learning)))
-    budgets = (Budget("budget", BUDGET, HIGHEST),)
+    written_type = grammar.Draft
+    commands = tuple(
+        each.commands for each in (combat, teamwork, checks, upkeep, learning, forecast)
+    )
+    options = (wording.BUDGET_OPTION,)
+    combat = combat.StatusCombat()
     ready_made = 4
     rule_words = (
         "stats",
@@ -47,57 +48,40 @@ class Status(System[Sheet, Scene]):
 
     claims = staticmethod(grammar.claims)
     read_sheet = staticmethod(editing.read_sheet)
-    over_budget = staticmethod(views.over_budget)
-    sheet_rows = staticmethod(views.sheet_rows)
-    glance_rows = staticmethod(views.glance_rows)
-    new_fight = staticmethod(combat.new_fight)
-    fight_rows = staticmethod(combat.fight_rows)
-    play_turn = staticmethod(combat.play_turn)
-    round_began = staticmethod(combat.count_down)
-    roll = staticmethod(checks.point_to_try)
-    odds = staticmethod(forecast.show)
+    read_changes = staticmethod(editing.read_changes)
+    sheet_from = staticmethod(editing.sheet_from)
     amend = staticmethod(editing.amend)
+    over_budget = staticmethod(wording.over_budget)
+    sheet_rows = staticmethod(wording.sheet_rows)
+    glance_rows = staticmethod(wording.glance_rows)
+    suggestions = staticmethod(learning.purchases)
+    waits = staticmethod(checks.current_waits)
 
-    def rewrite(self, ctx: Ctx, character: Hero, sheet: Sheet) -> None:
-        editing.rewrite(ctx, character, sheet)
+    def values(self, sheet: Sheet) -> dict[str, int]:
+        tallies = {"HP": sheet.hp, "SP": sheet.sp, "Level": sheet.level, "EXP": sheet.exp}
+        return tallies | {label(stat): sheet.stat(stat) for stat in STATS}
 
-    def suggestions(self, ctx: Ctx, character: Hero) -> list[Choice]:
-        return learning.purchases(ctx, character)
+    def has_fallen(self, hero: Hero) -> bool:
+        return hero.sheet.down
 
-    def fallen(self, character: Hero) -> bool:
-        return character.sheet.down
+    def items(self, sheet: Sheet) -> list[Item]:
+        return sheet.items
+
+    def abilities(self, sheet: Sheet) -> list[Skill]:
+        return sheet.skills
+
+    def defences(self, view: View, sheet: Sheet) -> dict[str, str]:
+        useful = [each for each in sheet.skills if matters(each, "cmb") or matters(each, "plt")]
+        return {each.name: wording.skill(view.t, each) for each in useful}
 
     def tidy(self, ctx: Ctx) -> None:
         scene, sheets = ctx.scene, ctx.sheets
         activities.review(scene, sheets)
         if scene.fight:
-            for who in review(scene.fight, sheets, lambda who: cast.fight_of(ctx, who) is None):
+            for who in review(scene.fight, sheets, lambda who: ctx.view.fight_of(who) is None):
                 cast.summon(ctx, ctx[who])
-                ctx.tell("fight.returned", name=ctx[who].name)
+                ctx.tell("fight.returned", name=ctx[who])
 
-    def waits(self, ctx: Ctx) -> list[Wait]:
-        return checks.waits(ctx)
-
-    def turn_moves(self, ctx: Ctx, unit: list[int]) -> list[Choice]:
-        return menus.turn(ctx, combat.running(ctx), unit)
-
-    def mid_exchange(self, ctx: Ctx) -> bool:
-        """An attack settles at once."""
-        return False
-
-    def fight_ended(self, ctx: Ctx, winners: list[int]) -> None:
-        fighters = [ctx[who] for who in combat.running(ctx).fighters]
-        if any(not ctx[who].npc for who in winners):
-            ctx.offer(ctx.button("status.button.exp", "exp", ctx.t.option("all")))
-        if any(not each.npc and (each.sheet.wounds or each.sheet.sp_spent) for each in fighters):
-            ctx.offer(ctx.button("status.button.heal", "heal", ctx.t.option("all")))
-
-    def episode_began(self, ctx: Ctx) -> None:
-        """Nothing recovers until the GM says so."""
-
-    def roll_names(self, character: Hero) -> list[str]:
-        return []
-
-    def difficulty(self, ctx: Ctx, notation: str) -> int | None:
-        """No dice meet a check."""
-        return None
+    def check_ended(self, scene: Scene) -> None:
+        """Whatever was held for it lapses, at no cost."""
+        scene.held = [each for each in scene.held if not each.on_check]

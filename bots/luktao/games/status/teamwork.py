@@ -1,74 +1,84 @@
 """Allies who add their Cmb, and share every hit."""
 
-from luktao.engine import cast, fights
-from luktao.engine.command import Feature
-from luktao.games.status import views
-from luktao.games.status.combat import running
-from luktao.games.status.views import Ctx, Hero
-from luktao.text.terms import Flag, Names, OneOf
+from typing import Annotated
+
+from luktao.games.status import wording
+from luktao.games.status.wording import Ctx, Hero, View
+from luktao.play import fights
+from luktao.play.fights import running
+from luktao.play.naming import ANYONE
+from luktao.reading.commands import Commands
+from luktao.reading.slots import All, Says, Slot, flag
+from luktao.reading.terms import Names
+from luktao.table import limits
 from luktao_rules.refusal import Refusal
 from luktao_rules.status import combat
 from luktao_rules.status.sheet import label
 
-feature = Feature("help.status")
+commands = Commands("status")
+
+_FIGHTERS = Slot(lambda view: Names(fights.standing(view), limits.CHARACTERS))
 
 
-@feature.command("team", "play", applies=fights.my_fighters)
-def team(ctx: Ctx) -> None:
-    fight, mine = running(ctx), fights.my_fighters(ctx)
-    fighters = cast.by_name(ctx, [ctx[who] for who in fight.standing()])
-    named, verb = Names(fighters, len(fighters)), OneOf(("disband", "leave"))
-    new, everyone = Flag("new"), Flag("all")
-    narration = ctx.args.read(named, verb, new, everyone)
-    if verb.value:
-        _part(ctx, named.value, whole_team=verb.value == "disband")
-        return
-    ours = [each for each in mine if each in named.values]
-    beside = next((each.id for each in named.values if each not in ours), None)
+def _nobody_needs_help(view: View) -> None:
+    """Then, in a fight, helping someone means teaming up with them."""
+    fights.in_a_fight(view)
+    if view.scene.held:
+        raise Refusal("status.assist.nothing")
+
+
+@commands.form("assist/team", needs=_nobody_needs_help)
+@commands.add("team", "play", needs=fights.fighters)
+def team(
+    ctx: Ctx,
+    named: Annotated[list[Hero] | None, _FIGHTERS] = None,
+    new: Annotated[bool, flag("new")] = False,
+    everyone: All = False,
+    says: Says = "",
+) -> None:
+    fight, mine = running(ctx.scene), fights.my_fighters(ctx)
+    ours = [each for each in mine if each in (named or ())]
+    beside = next((each.id for each in named or () if each not in ours), None)
     loose = [each for each in mine if not fight.team_of(each.id)]
     first = (ours or loose or mine)[0]
-    afresh = bool(new)
     if beside in fight.allies(first.id) and not fight.team_of(beside) and not ctx.is_gm:
         # Nobody is put in a team, and so in harm's way, by another player.
-        beside, afresh = None, True
+        beside, new = None, True
     if everyone:
         ours = [each for each in loose if not fight.opposed(each.id, first.id)]
     for hero in ours or [first]:
-        members = combat.team_up(fight, hero.id, beside, new=afresh)
+        members = combat.team_up(fight, hero.id, beside, new=new)
         beside = hero.id
     _tell_team(ctx, members)
-    ctx.echo(narration)
+    ctx.narrate(says)
 
 
 def _tell_team(ctx: Ctx, members: list[int]) -> None:
-    fight, names = running(ctx), views.side_name(ctx, members)
+    fight, names = running(ctx.scene), wording.side_name(ctx.view, members)
     ctx.page.shows_waits = True
     if len(members) == 1:
         ctx.tell("status.team.started", name=names)
-        ctx.offer(ctx.button("button.join_team", "team", names))
+        ctx.offer(ctx.button("button.join_team", "team", named=members))
         return
-    readable = all(cast.may_read(ctx, ctx[who]) for who in members)
+    readable = all(ctx.view.sheet(ctx[who]) for who in members)
     total = f" · {label(fight.stat)} {combat.strength(fight, ctx.sheets, members)}"
     ctx.tell("status.team.joined", names=names, now=total if readable else "")
 
 
-@feature.command("leave", "play", applies=fights.running)
-def leave(ctx: Ctx) -> None:
-    _part(ctx, _named_fighter(ctx), whole_team=False)
+@commands.form("team/leave", keywords=("leave",))
+@commands.add("leave", "play", needs=fights.in_a_fight)
+def leave(ctx: Ctx, hero: Annotated[Hero | None, ANYONE] = None) -> None:
+    _part(ctx, hero, whole_team=False)
 
 
-@feature.command("disband", "play", applies=fights.running)
-def disband(ctx: Ctx) -> None:
-    _part(ctx, _named_fighter(ctx), whole_team=True)
-
-
-def _named_fighter(ctx: Ctx) -> Hero | None:
-    ctx.args.read(named := Names(cast.by_name(ctx)))
-    return named.value
+@commands.form("team/disband", keywords=("disband",))
+@commands.add("disband", "play", needs=fights.in_a_fight)
+def disband(ctx: Ctx, hero: Annotated[Hero | None, ANYONE] = None) -> None:
+    _part(ctx, hero, whole_team=True)
 
 
 def _part(ctx: Ctx, named: Hero | None, *, whole_team: bool) -> None:
-    fight = running(ctx)
+    fight = running(ctx.scene)
     mine = [named] if named and ctx.is_gm else fights.my_fighters(ctx)
     if named and named not in mine:
         raise Refusal("character.not_yours", name=named.name)
@@ -79,5 +89,5 @@ def _part(ctx: Ctx, named: Hero | None, *, whole_team: bool) -> None:
     for who in leaving:
         fight.leave_team(who)
     message = "status.team.disbanded" if whole_team else "team.alone"
-    ctx.tell(message, name=views.side_name(ctx, leaving))
+    ctx.tell(message, name=wording.side_name(ctx.view, leaving))
     ctx.page.shows_waits = True

@@ -1,78 +1,89 @@
 """Changes to a sheet between exchanges: items, healing and harm."""
 
-from luktao.engine import cast, things
-from luktao.engine.command import Feature
-from luktao.games.status import editing, learning, notation, options, views
-from luktao.games.status.views import Ctx, Hero
-from luktao.text.fold import one_line
+from typing import Annotated
+
+from luktao.games.status import editing, learning, notation, slots, wording
+from luktao.games.status.wording import Ctx, Hero, View
+from luktao.play import belongings, cast
+from luktao.play.naming import WHOSE, Whom, refuse_strangers
+from luktao.play.pauses import ForTheGm
+from luktao.reading.commands import Commands
+from luktao.reading.slots import Says, Slot, Typed
+from luktao.table.facts import Words
 from luktao_rules.refusal import Refusal
 from luktao_rules.status import harm
-from luktao_rules.status.sheet import POOLS
+from luktao_rules.status.sheet import POOLS, Item
 
-feature = Feature("help.status")
+commands = Commands("status")
+
+Amounts = dict[str, int | None] | None
 
 
-@feature.command("item", "characters", private=True)
-def item(ctx: Ctx) -> None:
-    hero, drop, text = things.read_thing(ctx, lambda sheet: (each.name for each in sheet.items))
-    if drop:
-        _drop(ctx, hero, text)
-        return
+def _items(typed: Typed[View]) -> list[Item]:
+    text = belongings.new_thing(typed, typed.view.system.items)
     items = [notation.read_item(each) for each in notation.split_list(text)]
     if not items or not all(each.name for each in items):
         raise Refusal("status.item.usage")
-    armed = any(each.attack for each in items)
-    if armed:
-        ctx.args.accept()
-    with learning.within_maximums(ctx, hero):
-        hero.sheet.items = editing.merged(hero.sheet.items, items)
-    if armed:
-        cast.require_approval(ctx, hero)
-    ctx.tell("item.gained", name=hero.name, item=", ".join(views.item(ctx, each) for each in items))
+    if any(each.attack for each in items):
+        typed.accept()
+    return items
+
+
+@commands.add("item", "characters", private=True, fillers=("add",))
+def item(
+    ctx: Ctx,
+    *,
+    hero: Annotated[Hero | None, WHOSE] = None,
+    items: Annotated[list[Item], Slot(parse=_items)],
+) -> ForTheGm | None:
+    hero, armed = cast.to_change(ctx, hero or cast.actor(ctx)), any(each.attack for each in items)
+    hero.sheet.items = editing.merged(hero.sheet.items, items)
+    if waiting := learning.grow(ctx, hero, harmless=not armed):
+        return waiting
+    ctx.tell("item.gained", name=hero, item=Words(", ".join(wording.item(ctx.t, e) for e in items)))
     if not armed and any(each.name.rstrip(")")[-1:].isdigit() for each in items):
         ctx.say("status.item.not_a_weapon")
+    return None
 
 
-def _drop(ctx: Ctx, hero: Hero, typed: str) -> None:
-    ctx.args.read(named := options.items(ctx, hero))
-    if not named.value:
-        raise Refusal("item.not_carried", name=hero.name, typed=one_line(typed, 40))
-    hero.sheet.items = [each for each in hero.sheet.items if each.name != named.value]
-    ctx.tell("item.dropped", name=hero.name, item=named.value)
-
-
-@feature.command("heal", "gm", gm=True, applies=cast.anyone)
-def heal(ctx: Ctx) -> None:
-    heroes = cast.read_targets(ctx, "heal", typed := options.Amounts("+"))
-    amounts = typed.by_pool(POOLS)
+@commands.add("heal", "gm", gm=True, needs=cast.anyone, leftover=refuse_strangers)
+def heal(
+    ctx: Ctx, targets: Whom, amounts: Annotated[Amounts, Slot(lambda v: slots.Amounts("+"))] = None
+) -> None:
+    heroes, amounts = cast.targeted(ctx, targets), amounts or dict.fromkeys(POOLS)
     were_down = [hero.id for hero in heroes if hero.sheet.down]
     healed = [
         hero
         for hero in heroes
         if sum(harm.recover(hero.sheet, pool, amount) for pool, amount in amounts.items())
-        or not cast.may_read(ctx, hero)
+        or not ctx.view.sheet(hero)
     ]
-    for hero in views.few(ctx, healed, 2 * views.MOST_LISTED):
+    cast.summon(ctx, *healed)
+    for hero in wording.few(ctx, healed, 2 * wording.MOST_LISTED):
         message = "status.woke" if hero.id in were_down and not hero.sheet.down else "status.healed"
-        ctx.tell(message, name=hero.name, now=views.state(ctx, hero.id, *amounts))
+        ctx.tell(message, name=hero, now=wording.state(hero, *amounts))
     if not healed:
         ctx.say("heal.nothing_to_heal")
 
 
-@feature.command("hurt", "gm", gm=True, applies=cast.anyone)
-def hurt(ctx: Ctx) -> None:
-    heroes = cast.read_targets(ctx, "hurt", typed := options.Amounts("-"))
-    given = typed.by_pool(["hp"])
-    ctx.echo(ctx.args.unread)
-    amounts = {pool: 1 if amount is None else amount for pool, amount in given.items()}
-    falls = {hero.id: harm.wound(hero.sheet, amounts.get("hp", 0), ctx.die) for hero in heroes}
+@commands.add("hurt", "gm", gm=True, needs=cast.anyone, leftover=refuse_strangers)
+def hurt(
+    ctx: Ctx,
+    targets: Whom,
+    amounts: Annotated[Amounts, Slot(lambda view: slots.Amounts("-"))] = None,
+    says: Says = "",
+) -> None:
+    heroes = cast.targeted(ctx, targets)
+    lost = {pool: 1 if n is None else n for pool, n in (amounts or {"hp": None}).items()}
+    ctx.narrate(says)
+    falls = {hero.id: harm.wound(hero.sheet, lost.get("hp", 0), ctx.die) for hero in heroes}
     for hero in heroes:
-        hero.played = True
-        harm.tire(hero.sheet, amounts.get("sp", 0))
-    for hero in views.few(ctx, heroes, 2 * views.MOST_LISTED):
-        now = views.state(ctx, hero.id, *amounts)
-        if "hp" in amounts:
-            ctx.tell("status.hurt", name=hero.name, damage=amounts["hp"], now=now)
+        cast.acts(ctx, hero)
+        harm.tire(hero.sheet, lost.get("sp", 0))
+    for hero in wording.few(ctx, heroes, 2 * wording.MOST_LISTED):
+        now = wording.state(hero, *lost)
+        if "hp" in lost:
+            ctx.tell("status.hurt", name=hero, damage=lost["hp"], now=now)
         else:
-            ctx.tell("status.tired", name=hero.name, sp=amounts["sp"], now=now)
-        views.tell_fall(ctx, hero.id, falls[hero.id])
+            ctx.tell("status.tired", name=hero, sp=lost["sp"], now=now)
+        wording.tell_fall(ctx, hero.id, falls[hero.id])

@@ -13,7 +13,7 @@ from luktao.platforms.terminal.script import Script, is_answered
 from luktao.platforms.terminal.stage import BadLine, Clock
 from luktao.platforms.terminal.table import Answer, TerminalTable
 from luktao.store.sqlite import SqliteStore
-from luktao.table.codec import Unreadable, decode_table
+from luktao.table.codec import Unreadable, summary
 from luktao.text.catalog import DEFAULT_LANGUAGE, Language, languages
 
 BANGKOK = timezone(timedelta(hours=7))
@@ -76,7 +76,7 @@ def _language(table: TerminalTable) -> Language:
     """The one that the group plays in."""
     with suppress(Unreadable, KeyError):
         if state := table.stored().state:
-            return languages()[decode_table(state).language]
+            return languages()[summary(state).language]
     return languages()[DEFAULT_LANGUAGE]
 
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from luktao.chat.events import Event, Place
 from luktao.chat.replies import Reply
-from luktao.engine.interface import Engine
-from luktao.engine.outcome import Outcome, World
+from luktao.engine.interface import Engine, Outcome
 from luktao.service.service import secure_dice
+from luktao.table.world import World
 from luktao.text.catalog import Language, languages
 
 PLATFORM = "terminal"

@@ -1,0 +1,130 @@
+"""The first minute, help for this moment, and the rules in short."""
+
+from typing import Annotated
+
+from luktao.chat.events import Joined
+from luktao.chat.replies import Card, Row
+from luktao.commands.dice import dice_only
+from luktao.play.pauses import Question
+from luktao.play.rulebook import help_id
+from luktao.play.system import AnyContext, AnyView
+from luktao.reading.commands import SECTIONS, Commands
+from luktao.reading.slots import All, Slot
+from luktao.reading.terms import OneOf
+from luktao.table.actions import Choice, action
+from luktao.text.catalog import languages
+
+commands = Commands()
+
+_NEWCOMER = ("roll", "new", "gm", "lang")
+_PLAYER = ("roll", "try", "assist", "contest", "sheet", "item", "spend")
+_GM = ("npc", "check", "fight", "heal", "exp", "undo")
+_FIGHTER = ("attack", "defend", "team", "flee", "pass", "turn")
+_GM_IN_A_FIGHT = ("attack", "as", "pass", "turn", "undo", "finish", "end")
+_IN_PRIVATE = ("table", "roll", "sheet", "new", "npc", "recap", "history")
+
+
+@commands.on(Joined)
+def _greet(ctx: AnyContext, event: Joined) -> None:
+    start(ctx)
+    if not event.hears_everything:
+        ctx.say("greeting.privacy_mode")
+
+
+@commands.add("start", "table", private=True)
+def start(ctx: AnyContext) -> None:
+    ctx.say("greeting")
+    ctx.offer(
+        ctx.button("button.roll_2d6", "roll/dice", dice=dice_only("2d6")),
+        ctx.button("button.new", "new"),
+        ctx.button("button.gm", "gm"),
+    )
+    for code, language in languages().items():
+        if language is not ctx.t:
+            ctx.offer(Choice(language.names[0], action("lang", code=code)))
+
+
+def _command_word(view: AnyView) -> OneOf:
+    term = OneOf(view.rulebook.listed(view.system.name), kind="command")
+    for word, ways in term.words.items():
+        term.words[word] += tuple(prefix + way for prefix in "/!" for way in ways)
+    return term
+
+
+@commands.add("help", "table", private=True)
+def help_(
+    ctx: AnyContext,
+    section: Annotated[str, Slot(lambda view: OneOf(SECTIONS, kind="section"))] = "",
+    word: Annotated[str, Slot(_command_word)] = "",
+    everything: All = False,
+) -> Question | None:
+    listed, t = ctx.rulebook.listed(ctx.system.name), ctx.t
+    if word:
+        audience = "help.gm_only" if listed[word].gm else "help.anyone"
+        summary = Row(t(audience, summary=t(help_id(ctx.system.name, word))), style="muted")
+        ctx.show(Card(t.command(word), (summary, *map(Row, _examples(ctx, word)))))
+    elif section:
+        words = [word for word, each in listed.items() if each.section == section]
+        ctx.show(Card(t.word("section", section), _rows(ctx, words)))
+    elif everything:
+        choices = [Choice(t.word("section", s), action("help", section=s)) for s in SECTIONS]
+        return Question("help.which", choices)
+    else:
+        words = [each for each in _for_this_moment(ctx) if each in listed]
+        credit = Row(t(f"{ctx.system.name}.credit"), style="muted")
+        ctx.show(Card(t("help.title"), (*_rows(ctx, words), credit)))
+        if not ctx.view.own and not ctx.is_gm:
+            ctx.offer(ctx.button("button.new", "new"))
+        ctx.offer(
+            ctx.button("button.all_commands", "help", everything=True),
+            ctx.button("button.rules", "rules"),
+        )
+    return None
+
+
+def _for_this_moment(ctx: AnyContext) -> tuple[str, ...]:
+    if ctx.remote:
+        return _IN_PRIVATE
+    if ctx.is_gm:
+        return _GM_IN_A_FIGHT if ctx.scene.fight else _GM
+    if not ctx.view.own:
+        return _NEWCOMER
+    return _FIGHTER if ctx.scene.fight else _PLAYER
+
+
+def _examples(ctx: AnyContext, word: str) -> list[str]:
+    stem = help_id(ctx.system.name, word)
+    return ctx.t(f"{stem}.examples").splitlines()
+
+
+def _rows(ctx: AnyContext, words: list[str]) -> tuple[Row, ...]:
+    game = ctx.system.name
+    return tuple(Row(f"{_examples(ctx, w)[0]} — {ctx.t(help_id(game, w))}") for w in words)
+
+
+def _any_rule(view: AnyView) -> OneOf:
+    systems = [view.system, *view.rulebook.systems.values()]
+    return OneOf((word for each in systems for word in each.rule_words), kind="rule")
+
+
+GAME = Slot(lambda view: OneOf(view.rulebook.systems))
+
+
+@commands.add("rules", "table", private=True)
+def rules(
+    ctx: AnyContext, game: Annotated[str, GAME] = "", rule: Annotated[str, Slot(_any_rule)] = ""
+) -> None:
+    systems, t = ctx.rulebook.systems, ctx.t
+    likeliest = [systems[game]] if game else [ctx.system, *systems.values()]
+    for system in likeliest:
+        if rule in system.rule_words:
+            title = f"{t(f'{system.name}.title')}: {t.word('rule', rule)}"
+            ctx.show(Card(title, tuple(map(Row, t(f"{system.name}.rule.{rule}").splitlines()))))
+            return
+    game = likeliest[0].name
+    ctx.say(f"{game}.in_short")
+    for word in systems[game].rule_words:
+        ctx.offer(Choice(t.word("rule", word), action("rules", game=game, rule=word)))
+    for other in (each for each in systems if each != game):
+        label = t("button.rules_of", system=t(f"{other}.title"))
+        ctx.offer(Choice(label, action("rules", game=other)))

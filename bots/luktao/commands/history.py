@@ -1,0 +1,135 @@
+"""`/history`: every roll by its number, what befell one character, and how the dice have fallen."""
+
+from collections import Counter, defaultdict
+from itertools import islice
+from math import sqrt
+from typing import Annotated
+
+from luktao.chat.replies import Card, Row
+from luktao.play.naming import by_name
+from luktao.play.system import AnyContext
+from luktao.reading.commands import Commands
+from luktao.reading.slots import All, Slot
+from luktao.reading.terms import Names, Number
+from luktao.table.facts import Change, Entry
+from luktao.table.game import AnyCharacter
+from luktao.table.logs import JOURNAL, RECENT
+from luktao.telling.wording import facts_of_roll, gist, outcomes
+from luktao.text.fold import one_line
+from luktao_rules.refusal import Refusal
+
+commands = Commands()
+
+_ROLLS_A_PAGE = 8
+_LONGEST_ROW = 170
+_SIZES_SHOWN = 2
+_SIZES_IN_FULL = 6
+_MOST_FACES_LISTED = 12
+_ENOUGH_TO_JUDGE = 20
+_UNUSUAL = 2
+"""Standard errors. Fair dice stray this far, one way or the other, about one time in twenty."""
+
+
+@commands.add("history", "post", private=True)
+def history(
+    ctx: AnyContext,
+    number: Annotated[int | None, Slot(lambda view: Number(sign="#"))] = None,
+    everything: All = False,
+) -> None:
+    if not ctx.table.rolls:
+        raise Refusal("history.none")
+    if everything:
+        rows = _tally(ctx, ctx.view.entries(JOURNAL), _SIZES_IN_FULL)
+        ctx.show(Card(ctx.t("history.all_dice"), tuple(rows or [Row(ctx.t("history.no_dice"))])))
+        return
+    newest = ctx.table.rolls if number is None else number
+    if not 1 <= newest <= ctx.table.rolls:
+        raise Refusal("history.no_such", most=ctx.table.rolls)
+    numbers = range(max(1, newest - _ROLLS_A_PAGE + 1), newest + 1)
+    ctx.show(Card(ctx.t("history.title"), tuple(_rolls(ctx, numbers))))
+    if numbers.start > 1:
+        ctx.offer(ctx.button("button.earlier_rolls", "history", number=numbers.start - 1))
+    recent = [] if number else ctx.view.entries(JOURNAL, RECENT)
+    if rows := _tally(ctx, recent, _SIZES_SHOWN):
+        whole = len(ctx.logs.raw(JOURNAL, RECENT)) < RECENT
+        ctx.show(Card(ctx.t("history.all_dice" if whole else "history.recent_dice"), tuple(rows)))
+        if not whole:
+            ctx.offer(ctx.button("button.all_dice", "history", everything=True))
+
+
+@commands.form("history/character")
+def history_of(
+    ctx: AnyContext,
+    hero: Annotated[AnyCharacter, Slot(lambda view: Names(by_name(view), optional=True))],
+) -> None:
+    theirs = (each for each in ctx.view.journal() if hero.id in each.characters)
+    rows = []
+    for entry in reversed(list(islice(theirs, _ROLLS_A_PAGE))):
+        rows.append(Row(gist(ctx.t, outcomes(entry.facts), _LONGEST_ROW)))
+        if changes := [_change(each) for each in entry.changes if each.character == hero.id]:
+            rows.append(Row(one_line(" · ".join(changes), _LONGEST_ROW), style="muted"))
+    if not rows:
+        raise Refusal("history.nothing_of", name=hero.name)
+    ctx.show(Card(ctx.t("history.of", name=hero.name), tuple(rows)))
+
+
+def _change(change: Change) -> str:
+    before, after = ("–" if each is None else each for each in (change.before, change.after))
+    return f"{change.value} {before} → {after}"
+
+
+def _rolls(ctx: AnyContext, numbers: range) -> list[Row]:
+    rows: dict[int, Row] = {}
+    undone: set[int] = set()
+    revealing: dict[int, Entry] = {}
+    for entry in ctx.view.journal():
+        undone.update(entry.undone)
+        revealing[entry.reveals] = entry
+        for number in set(numbers).intersection(entry.numbers).difference(rows):
+            text = _roll(ctx, entry, number, revealing.get(number))
+            taken_back = Row(ctx.t("history.undone", roll=text), style="muted")
+            rows[number] = taken_back if number in undone else Row(text)
+        if len(rows) == len(numbers) or (entry.numbers and entry.numbers[-1] < numbers.start):
+            break
+    return [
+        rows.get(n) or Row(ctx.t("history.no_record", number=n), style="muted") for n in numbers
+    ]
+
+
+def _roll(ctx: AnyContext, entry: Entry, number: int, revealing: Entry | None) -> str:
+    if not (revealing or ctx.view.may_read(entry)):
+        return ctx.t("secret.rolled", name=ctx.person(entry.user).text, number=number)
+    facts = revealing.facts[1:] if revealing else entry.facts
+    text = gist(ctx.t, facts_of_roll(facts, number), _LONGEST_ROW)
+    lock = ("🔓 " if revealing else "🔒 ") if entry.secret else ""
+    return lock + (text or ctx.t("history.erased", number=number))
+
+
+def _tally(ctx: AnyContext, entries: list[Entry], sizes: int) -> list[Row]:
+    """Of open rolls only, so that the tally is the same for everyone."""
+    fallen: defaultdict[int, Counter[int]] = defaultdict(Counter)
+    for entry in entries:
+        for roll in entry.rolls if not entry.secret and entry.command != "pick" else ():
+            for sides, faces in roll.dice.items():
+                fallen[sides].update(faces)
+    commonest = sorted(fallen, key=lambda sides: (-fallen[sides].total(), sides))
+    judged = [sides for sides in commonest if sides > 1][:sizes]
+    return [row for sides in judged for row in _against_chance(ctx, sides, fallen[sides])]
+
+
+def _against_chance(ctx: AnyContext, sides: int, counts: Counter[int]) -> list[Row]:
+    dice, fair = counts.total(), (sides + 1) / 2
+    mean = sum(face * times for face, times in counts.items()) / dice
+    stray = (mean - fair) / sqrt((sides**2 - 1) / 12 / dice)
+    if dice < _ENOUGH_TO_JUDGE:
+        verdict = "history.too_few"
+    elif abs(stray) < _UNUSUAL:
+        verdict = "history.ordinary"
+    else:
+        verdict = "history.high" if stray > 0 else "history.low"
+    summary = ctx.t("history.mean", sides=sides, dice=dice, mean=mean, fair=fair)
+    rows = [Row(f"{summary} · {ctx.t(verdict)}")]
+    if sides <= _MOST_FACES_LISTED:
+        faces = " ".join(f"[{face}]×{counts[face]}" for face in range(1, sides + 1))
+        rows.append(Row(faces, style="muted"))
+    return rows

@@ -1,0 +1,64 @@
+"""Looking at characters, and choosing among one's own."""
+
+from typing import Annotated
+
+from luktao.play import cards, cast
+from luktao.play.naming import Anyone, by_name, whom
+from luktao.play.pauses import Blocked
+from luktao.play.system import AnyContext, AnyView
+from luktao.reading.commands import Commands
+from luktao.reading.slots import All, PageNumber, Slot, refuse_unknown
+from luktao.reading.terms import Names
+from luktao.table.figure import Figure
+from luktao.table.game import AnyCharacter
+
+commands = Commands()
+
+
+@commands.add(
+    "sheet",
+    "characters",
+    private=True,
+    fillers=("myself",),
+    leftover=refuse_unknown("character.unknown"),
+)
+def sheet(ctx: AnyContext, hero: Anyone = None, everyone: All = False) -> None:
+    if everyone:
+        party(ctx)
+        return
+    hero = cast.readable(ctx.view, hero or cast.actor(ctx))
+    cards.show_sheet(ctx, hero)
+    if hero.owner == ctx.user and not ctx.scene.fight:
+        ctx.offer(*ctx.system.suggestions(ctx.view, hero))
+
+
+@commands.add("party", "characters", private=True)
+def party(ctx: AnyContext, page: PageNumber = 1) -> None:
+    view = ctx.view
+    everyone = sorted(view.figures, key=lambda each: each.npc)
+    if not everyone:
+        raise Blocked("character.nobody", ctx.button("button.new", "new"))
+    blocks = [cards.glance(view, each, *_notes(ctx, each)) for each in everyone]
+    cards.show_page(ctx, "party", ctx.t("party.title"), blocks, page)
+
+
+def _notes(ctx: AnyContext, figure: Figure) -> list[str]:
+    if figure.npc:
+        return [ctx.t("party.npc"), ctx.t("party.hidden") if figure.hidden else ""]
+    if not figure.owner:
+        return [ctx.t("party.unclaimed")]
+    away = ctx.view.is_away(figure.owner)
+    return [ctx.person(figure.owner).text, ctx.t("party.away") if away else ""]
+
+
+def _mine(view: AnyView) -> list[Figure]:
+    return view.owned_by(view.user)
+
+
+MINE = Slot(lambda view: Names(by_name(view, _mine(view))), ask=lambda view: whom(_mine(view)))
+
+
+@commands.add("use", "characters", private=True, needs=cast.acting)
+def use(ctx: AnyContext, hero: Annotated[AnyCharacter, MINE]) -> None:
+    ctx.me.character = hero.id
+    ctx.say("character.in_use", player=ctx.person(ctx.user), name=hero)

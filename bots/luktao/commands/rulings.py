@@ -1,0 +1,134 @@
+"""The GM outranks the rules: approving, acting as anyone, and starting an episode."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Annotated
+
+from msgspec.structs import replace
+
+from luktao.play import cards, cast, dispatch, waits
+from luktao.play.naming import Anyone, by_name, hidden_by_name
+from luktao.play.pauses import Pause, Question
+from luktao.play.system import REQUEST, AnyContext, AnyView
+from luktao.reading.commands import Commands
+from luktao.reading.messages import command_in
+from luktao.reading.reader import read_inner
+from luktao.reading.slots import All, Says, Slot, Typed, flag
+from luktao.reading.terms import Names
+from luktao.table import limits
+from luktao.table.actions import Action, Choice, action
+from luktao.table.facts import Chapter
+from luktao.table.game import AnyCharacter
+from luktao.text.fold import one_line
+from luktao_rules.refusal import Refusal
+
+commands = Commands()
+
+
+def _verdict(approved: bool) -> Callable[..., Pause | None]:
+    def give(
+        ctx: AnyContext,
+        hero: Anyone = None,
+        everyone: All = False,
+        whole_fight: Annotated[bool, flag("fight")] = False,
+        wait: str = "",
+    ) -> Pause | None:
+        pending = _pending(ctx, hero, everyone, whole_fight)
+        pending = [each for each in pending if wait in ("", each.wait)]
+        if not pending:
+            raise Refusal("approval.nothing")
+        for each in pending:
+            each.action = each.action.filled(approved=approved)
+        if len(pending) > 1 and not (everyone or hero):
+            for each in (each for each in pending if each.wait):
+                each.action = ctx.step.action.filled(wait=each.wait)
+            return Question("approval.which", pending)
+        pauses = [dispatch.perform(ctx, each.action) for each in pending[: None if everyone else 1]]
+        return next(filter(None, pauses), None)
+
+    return give
+
+
+commands.add("ok", "gm", gm=True)(_verdict(approved=True))
+commands.add("no", "gm", gm=True)(_verdict(approved=False))
+
+
+def _pending(
+    ctx: AnyContext, hero: AnyCharacter | None, everyone: bool, whole_fight: bool
+) -> list[Choice]:
+    """What waits for a verdict, or if nothing does, the sheets that are over budget."""
+    view, lasting = ctx.view, {"whole_fight": True} if whole_fight else {}
+    asked = [
+        Choice(each.characters[0].name, each.default.filled(**lasting), wait=each.key)
+        for each in waits.current(ctx)
+        if each.for_gm and each.default and hero in (None, each.characters[0])
+        if not (whole_fight and each.kind == REQUEST)
+    ]
+    sheets = [
+        Choice(each.name, action("judge_sheet", hero=each, revision=each.revision))
+        for each in ([hero] if hero else view.in_scene)
+        if cards.over_budget(view, each) and not whole_fight
+    ]
+    return asked + sheets if everyone else asked or sheets
+
+
+@commands.add("judge_sheet", gm=True)
+def judge_sheet(ctx: AnyContext, hero: AnyCharacter, revision: int, approved: bool = True) -> None:
+    if revision != hero.revision:
+        raise Refusal("approval.sheet_changed", name=hero.name)
+    if not cards.over_budget(ctx.view, hero):
+        raise Refusal("approval.nothing")
+    hero.approved = approved
+    ctx.tell("approval.sheet_stands" if approved else "approval.mend_sheet", name=hero)
+
+
+@commands.add("judge_request")
+def judge_request(ctx: AnyContext, request: int, approved: bool = False) -> Pause | None:
+    (asked,) = (each for each in ctx.game.requests if each.id == request)
+    ctx.game.requests.remove(asked)
+    ctx.tell("approval.granted" if approved else "approval.denied", name=ctx[asked.character])
+    if not approved:
+        return None
+    ctx.step.actor = asked.character
+    pause = dispatch.run_for(ctx, asked.user, asked.action)
+    ctx.step.actor = 0
+    return pause
+
+
+def _then(typed: Typed[AnyView]) -> Action:
+    hero, command = typed.found["hero"], command_in(typed.unread)
+    if not hero or not command or command.word == typed.word:
+        raise Refusal("as.usage")
+    return read_inner(typed, typed.view.but(actor=hero.id), command.word, command.text)
+
+
+_ON_STAGE_OR_NOT = Slot(lambda view: Names(by_name(view), unlisted=hidden_by_name(view)))
+
+
+@commands.add("as", "gm", gm=True, private=True, takes_lines=True)
+def act_as(
+    ctx: AnyContext,
+    *,
+    hero: Annotated[AnyCharacter | None, _ON_STAGE_OR_NOT] = None,
+    then: Annotated[Action, Slot(parse=_then)],
+) -> Pause | None:
+    assert hero
+    cast.summon(ctx, hero)
+    ctx.step.actor = hero.id
+    pause = dispatch.run(ctx, then)
+    if isinstance(pause, Question):
+        pause.choices = list(map(partial(_for_the_gm, ctx, hero), pause.choices))
+    return pause
+
+
+def _for_the_gm(ctx: AnyContext, hero: AnyCharacter, choice: Choice) -> Choice:
+    if hero.id not in choice.characters and not choice.user:
+        return choice
+    wrapped = action("as", hero=hero, then=choice.action)
+    return replace(choice, action=wrapped, user=ctx.user, characters=())
+
+
+@commands.add("episode", "gm", gm=True)
+def episode(ctx: AnyContext, title: Says = "") -> None:
+    ctx.record(Chapter(one_line(title, limits.NAME)))
+    ctx.system.episode_began(ctx)

@@ -1,0 +1,1 @@
+"""The campaign as one file, which moves between groups and platforms."""

@@ -1,0 +1,60 @@
+"""What an exported file holds. docs/export-format.md describes it."""
+
+from msgspec import Raw, Struct, convert, field, json
+from msgspec.structs import replace
+
+from luktao.table.codec import Cast
+from luktao.table.facts import About, Entry, Piece
+from luktao.table.format1 import EntryUpgrader, OldEntry
+from luktao.table.table import Settings
+
+
+class Campaign(Struct, kw_only=True, forbid_unknown_fields=True):
+    luktao: int
+    """The format's version, under a name that also says whose file this is."""
+    system: str
+    rolls: int
+    settings: Settings = field(default_factory=Settings)
+    scene_titles: dict[str, str] = {}
+    game: Raw
+    journal: list[Entry] = []
+    story: list[Entry] = []
+
+
+def disown(entries: list[Entry]) -> list[Entry]:
+    """A file names no account, and one that does must not give that account any right."""
+
+    def unowned(piece: Piece) -> Piece:
+        return replace(piece, user="") if isinstance(piece, About) and piece.user else piece
+
+    return [replace(each.reworded(unowned), user="", message_id="") for each in entries]
+
+
+class _OldSettings(Settings):
+    budgets: dict[str, int] = {}
+
+
+class Format1Campaign(Struct, kw_only=True, forbid_unknown_fields=True):
+    luktao: int
+    system: str
+    rolls: int
+    settings: _OldSettings = field(default_factory=_OldSettings)
+    scene_titles: dict[str, str] = {}
+    game: Raw
+    journal: list[OldEntry] = []
+    story: list[OldEntry] = []
+
+    def upgraded(self) -> Campaign:
+        game = json.decode(self.game, type=dict[str, Raw])
+        game |= {"options": Raw(json.encode(self.settings.budgets)), "requests": Raw(b"[]")}
+        upgrade = EntryUpgrader(json.decode(self.game, type=Cast).characters.values(), {})
+        return Campaign(
+            luktao=self.luktao,
+            system=self.system,
+            rolls=self.rolls,
+            settings=convert(self.settings, Settings, from_attributes=True),
+            scene_titles=self.scene_titles,
+            game=Raw(json.encode(game)),
+            journal=list(map(upgrade, self.journal)),
+            story=list(map(upgrade, self.story)),
+        )

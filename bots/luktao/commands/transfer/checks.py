@@ -1,0 +1,245 @@
+"""Reads a file that anyone may have written. What passes can be played; the rest is refused."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from zoneinfo import available_timezones
+
+from msgspec import DecodeError, Raw, Struct, json, to_builtins
+
+from luktao.commands.transfer.campaign import Campaign, Format1Campaign, disown
+from luktao.commands.transfer.rehearsal import rehearse
+from luktao.play import cards, fights, waits
+from luktao.play.system import AnyContext, AnySystem
+from luktao.table import limits
+from luktao.table.codec import FORMAT, encode
+from luktao.table.facts import Entry
+from luktao.table.game import AnyGame
+from luktao.text.fold import name_key, one_line
+from luktao_rules.dice.limits import MOST_SIDES
+from luktao_rules.refusal import Refusal
+
+_LARGEST_NUMBER = 10**9
+_LAST_SECOND = 2**35
+_MINUTES_A_DAY = 24 * 60
+_MOST_SCENES = limits.CHARACTERS
+_MOST_FIGHTERS = 3 * limits.CHARACTERS
+"""In all fights together, the fallen and the parked included."""
+_MOST_TITLES = 10 * _MOST_SCENES
+_LONGEST_LIST = 2 * limits.CHARACTERS
+_MOST_SHEET_BYTES = 20 * limits.SHEET
+_MOST_FACTS = 50 * limits.CHARACTERS
+_MOVES_REHEARSED = 12
+
+_zones = cache(available_timezones)
+
+
+class _Header(Struct):
+    luktao: int
+
+
+def read(ctx: AnyContext, content: bytes) -> tuple[Campaign, AnyGame]:
+    if len(content) > limits.IMPORT_BYTES:
+        raise Refusal("import.too_big", most=limits.IMPORT_BYTES // 1_000_000)
+    campaign = _decode(content)
+    system = ctx.rulebook.systems.get(campaign.system)
+    if system is None:
+        raise Refusal("import.unknown_system", system=one_line(campaign.system, 40))
+    with _damage_in("$.game"):
+        game = json.decode(bytes(campaign.game), type=system.game_type)
+    game.requests = []
+    _check_table(campaign, game, system)
+    _check_logs(campaign)
+    _check_game(game)
+    _rehearse(ctx, campaign, game)
+    return campaign, game
+
+
+def _decode(content: bytes) -> Campaign:
+    if b'"luktao"' not in content:
+        raise Refusal("import.not_ours")
+    with _damage_in("$"):
+        text = content.decode("utf-8-sig")
+        version = json.decode(text, type=_Header).luktao
+        if version > FORMAT:
+            raise Refusal("import.newer", theirs=one_line(str(version), 20), ours=FORMAT)
+        _require(version > 0, "$.luktao")
+        if version == 1:
+            campaign = json.decode(text, type=Format1Campaign).upgraded()
+        else:
+            campaign = json.decode(text, type=Campaign)
+    campaign.journal, campaign.story = disown(campaign.journal), disown(campaign.story)
+    return campaign
+
+
+@contextmanager
+def _damage_in(where: str) -> Iterator[None]:
+    try:
+        yield
+    except (DecodeError, UnicodeDecodeError, RecursionError) as error:
+        cause = str(error).replace("`$.", f"`{where}.")
+        raise Refusal("import.damaged", cause=one_line(cause, 160)) from error
+
+
+def _require(holds: object, where: str, message: str = "import.bad_value") -> None:
+    if not holds:
+        raise Refusal(message, where=one_line(where, 80))
+
+
+def _at_most(amount: int, most: int, where: str) -> None:
+    if amount > most:
+        raise Refusal("import.past_limit", where=one_line(where, 80), most=most)
+
+
+def _check_table(campaign: Campaign, game: AnyGame, system: AnySystem) -> None:
+    settings = campaign.settings
+    _require(0 <= campaign.rolls <= _LARGEST_NUMBER, "$.rolls")
+    _require(
+        settings.deadline == 0 or 60 <= settings.deadline <= limits.DEADLINE, "$.settings.deadline"
+    )
+    for minute in (settings.quiet_from, settings.quiet_until):
+        _require(0 <= minute < _MINUTES_A_DAY, "$.settings.quiet_from/until")
+    _require(settings.zone in _zones(), "$.settings.zone")
+    most = {each.word: each.most for each in system.options}
+    for word, amount in game.options.items():
+        _require(1 <= amount <= most.get(word, _LARGEST_NUMBER), f"$.game.options.{word}")
+    _at_most(len(campaign.scene_titles), _MOST_TITLES, "$.scene_titles")
+    for title in campaign.scene_titles.values():
+        _require(title == one_line(title, limits.NAME), "$.scene_titles")
+
+
+def _check_logs(campaign: Campaign) -> None:
+    _at_most(len(campaign.journal), limits.JOURNAL, "$.journal")
+    for log, entries in (("journal", campaign.journal), ("story", campaign.story)):
+        for position, entry in enumerate(entries):
+            if field := _bad_field(entry, campaign.rolls, may_be_secret=log == "journal"):
+                _require(False, f"$.{log}[{position}].{field}")
+
+
+def _bad_field(entry: Entry, rolls: int, *, may_be_secret: bool) -> str:
+    if not 0 <= entry.at < _LAST_SECOND:
+        return "at"
+    if len(entry.facts) > _MOST_FACTS:
+        return "facts"
+    if not all(1 <= number <= rolls for number in entry.numbers + entry.undone):
+        return "rolls"
+    for sides, faces in (each for roll in entry.rolls for each in roll.dice.items()):
+        if not (faces and 1 <= min(faces) <= max(faces) <= sides <= MOST_SIDES):
+            return "rolls"
+    return "audience" if entry.secret and not may_be_secret else ""
+
+
+def _check_game(game: AnyGame) -> None:
+    _at_most(len(game.characters), limits.CHARACTERS, "$.game.characters")
+    _at_most(len(game.scenes) + len(game.parked), _MOST_SCENES, "$.game.scenes")
+    _require(game.chosen or not game.characters, "$.game.chosen")
+    _require(game.serial >= 0, "$.game.serial")
+    _check_values(to_builtins(game), "$.game", game.serial)
+    names: set[tuple[str, bool]] = set()
+    for who, character in game.characters.items():
+        where = f"$.game.characters.{who}"
+        character.owner = ""
+        _require(who == character.id > 0, f"{where}.id")
+        _at_most(max(len(character.name), len(character.kind)), limits.NAME, f"{where}.name")
+        name = name_key(character.name), character.hidden
+        _require(name[0] and name not in names, f"{where}.name")
+        names.add(name)
+        _require(character.npc or not character.veiled, f"{where}.veiled")
+        _require(character.veiled or not character.hidden, f"{where}.hidden")
+        _at_most(len(encode(character.sheet)), _MOST_SHEET_BYTES, f"{where}.sheet")
+        try:
+            character.sheet.check_limits()
+        except Refusal as refusal:
+            # By its place in the file: the name of a hidden NPC must not reach the group.
+            raise Refusal("import.bad_value", where=f"{where}.sheet") from refusal
+    _check_fights(game)
+
+
+def _check_values(value: object, where: str, serial: int) -> None:
+    """What holds for every system's sheets and scenes, whatever their fields."""
+    if isinstance(value, str):
+        _at_most(len(value), limits.SHEET, where)
+        # A name with a line break in it could pass for further lines of a reply.
+        _require(value.splitlines() in ([], [value]), where)
+    elif isinstance(value, int | float):
+        largest = serial if where.endswith((".id", ".revision")) else _LARGEST_NUMBER
+        _require(abs(value) <= largest, where)
+    elif isinstance(value, dict | list | tuple):
+        _at_most(len(value), _LONGEST_LIST, where)
+        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            _check_values(key, where + ".", serial)
+            _check_values(inner, f"{where}.{key}", serial)
+
+
+def _check_fights(game: AnyGame) -> None:
+    seen = {who for who, each in game.characters.items() if not each.hidden}
+    hidden = game.characters.keys() - seen
+    standing: Counter[int] = Counter()
+    places = 0
+    for group, scenes in (("scenes", game.scenes), ("parked", game.parked)):
+        for key, scene in scenes.items():
+            if (fight := scene.fight) is None:
+                continue
+            where, fighters = f"$.game.{group}.{key}.fight", fight.fighters.keys()
+            places += len(fighters)
+            _at_most(places, _MOST_FIGHTERS, f"{where}.fighters")
+            # Characters may be removed while their scene is parked.
+            known = fighters <= seen if group == "scenes" else not fighters & hidden
+            _require(known, f"{where}.fighters", "import.dangling")
+            members = [who for team in fight.teams for who in team.members]
+            _require(set(members) <= set(fight.standing()), f"{where}.teams", "import.dangling")
+            sides = ({fight.fighters[who].side for who in team.members} for team in fight.teams)
+            _require(all(len(each) == 1 for each in sides), f"{where}.teams")
+            _require(len(members) == len(set(members)), f"{where}.teams")
+            _require(1 <= fight.attended <= fight.round, f"{where}.round")
+            standing.update(fight.standing() if group == "scenes" else ())
+            _require(max(standing.values(), default=0) < 2, f"{where}.fighters")
+
+
+def _rehearse(ctx: AnyContext, campaign: Campaign, game: AnyGame) -> None:
+    trial = rehearse(ctx, campaign.system, Raw(encode(game)), campaign.settings)
+    for who, character in trial.game.characters.items():
+        with _unplayable(f"$.game.characters.{who}"):
+            trial.system.sheet_rows(trial.view, character)
+            trial.system.values(character.sheet)
+            cards.over_budget(trial.view, character)
+            trial.system.glance_rows(trial.view, character)
+            trial.system.suggestions(trial.view, character)
+    for key in game.scenes:
+        with _unplayable(f"$.game.scenes.{key}"), trial.visiting(key):
+            _play_a_little(trial)
+    for key, scene in trial.game.parked.items():
+        trial.game.scenes = {key: scene}
+        with _unplayable(f"$.game.parked.{key}"), trial.visiting(key):
+            fights.move_on(trial)
+            _play_a_little(trial)
+
+
+def _play_a_little(trial: AnyContext) -> None:
+    for _ in range(_MOVES_REHEARSED):
+        trial.faces.clear()
+        awaited = waits.current(trial)
+        if any(each.hidden for wait in awaited for each in wait.characters):
+            raise ValueError("a hidden NPC is awaited")
+        for wait in awaited[:2]:
+            wait.moves()
+        if fight := trial.scene.fight:
+            trial.system.combat.rows(trial)
+            for team in fight.teams:
+                trial.system.combat.turn_moves(trial.view, team.members)
+        fights.move_on(trial)
+        playable = [wait for wait in waits.current(trial) if wait.default]
+        if not playable:
+            return
+        waits.play_default(trial, playable[0])
+        fights.move_on(trial)
+
+
+@contextmanager
+def _unplayable(where: str) -> Iterator[None]:
+    """The rules trust their state, so any failure at all means that the file is at fault."""
+    try:
+        yield
+    except Exception as error:
+        raise Refusal("import.unplayable", where=one_line(where, 80)) from error

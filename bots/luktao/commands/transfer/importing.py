@@ -1,0 +1,98 @@
+"""`/import`: a file's campaign in place of this table's. The people at the table stay."""
+
+from typing import Annotated
+
+from msgspec import Raw
+
+from luktao.commands.transfer import checks, settling_in
+from luktao.commands.transfer.campaign import Campaign
+from luktao.play.pauses import ToConfirm
+from luktao.play.system import AnyContext, AnyView
+from luktao.reading.commands import Commands
+from luktao.reading.slots import Slot, Typed
+from luktao.table import limits
+from luktao.table.codec import encode
+from luktao.table.game import AnyGame
+from luktao.table.logs import JOURNAL, OFFERS, STORY, UNDO
+from luktao.table.table import Expected
+from luktao.table.world import AttachedFile
+from luktao.telling.times import HOUR
+from luktao_rules.refusal import Refusal
+
+commands = Commands()
+
+
+def _attached(typed: Typed[AnyView]) -> str | None:
+    if typed.file:
+        typed.accept()
+    return typed.file or None
+
+
+@commands.add("import", "table", gm=True, private=True)
+def import_(ctx: AnyContext, file: Annotated[str, Slot(parse=_attached)] = "") -> ToConfirm | None:
+    if not file:
+        ctx.me.expected = Expected("import", file_until=ctx.world.now + HOUR)
+        ctx.say("import.send_it")
+        return None
+    content = ctx.world.fetch(AttachedFile(file, limits.IMPORT_BYTES))
+    if content is None:
+        raise Refusal("import.no_download", most=limits.IMPORT_BYTES // 1_000_000)
+    campaign, game = checks.read(ctx, content)
+    title, table = ctx.t(f"{campaign.system}.title"), ctx.table
+    if (ctx.game.characters or table.rolls or table.story_bytes) and not ctx.step.approved:
+        return ToConfirm(ctx.t("import.confirm", system=title), wipes_table=True)
+    if ctx.remote:
+        ctx.say("import.done_in_private")
+    with ctx.visiting(ctx.scene_id):
+        _install(ctx, campaign, game)
+        ctx.tell("import.done", system=title)
+        settling_in.welcome(ctx)
+    return None
+
+
+def _install(ctx: AnyContext, campaign: Campaign, game: AnyGame) -> None:
+    table, here = ctx.table, ctx.scene_id
+    moved = _place_scenes(ctx, campaign, game)
+    for character in game.characters.values():
+        character.scene = moved.get(character.scene, here)
+    for entry in campaign.journal:
+        entry.scene = moved.get(entry.scene, here)
+    ctx.set_game(campaign.system, Raw(encode(game)))
+    story = list(map(encode, campaign.story))
+    logs = {JOURNAL: list(map(encode, campaign.journal)), STORY: story, UNDO: [], OFFERS: []}
+    for log, entries in logs.items():
+        ctx.logs.replace(log, entries)
+    table.settings, table.story_bytes = campaign.settings, sum(map(len, story))
+    table.rolls = max(table.rolls, campaign.rolls)
+    for member in table.members.values():
+        member.character = member.missed = 0
+    ctx.step.replaced_game = ctx.step.new_campaign = ctx.step.revokes_links = True
+
+
+def _place_scenes(ctx: AnyContext, campaign: Campaign, game: AnyGame) -> dict[str, str]:
+    """A scene goes to the topic with its title. Of the rest, one comes here and the others wait.
+
+    Returns where each scene that has a place went.
+    """
+    topics = {title: topic for topic, title in ctx.table.scene_titles.items()}
+    moved = {}
+    for key, title in campaign.scene_titles.items():
+        if title in topics:
+            moved[key] = topics.pop(title)
+    if moved:
+        moved[""] = ""
+    homeless = [key for key in game.scenes if key not in moved]
+    homeless.sort(key=lambda key: game.scenes[key].fight is None)
+    scenes = {moved[key]: scene for key, scene in game.scenes.items() if key in moved}
+    for key in homeless:
+        if ctx.scene_id not in scenes:
+            scenes[ctx.scene_id] = game.scenes[key]
+            continue
+        title = campaign.scene_titles.get(key) or ctx.t(
+            "scene.untitled" if key else "scene.main", topic=key[:20]
+        )
+        while title in game.parked:
+            title += "′"
+        game.parked[title] = game.scenes[key]
+    game.scenes = scenes
+    return moved

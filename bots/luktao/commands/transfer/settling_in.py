@@ -1,0 +1,93 @@
+"""After an import: players claim their characters, and the GM takes up the scenes that wait."""
+
+from typing import Annotated
+
+from luktao.play import cast, waits
+from luktao.play.naming import by_name
+from luktao.play.pauses import Blocked, Question
+from luktao.play.system import AnyContext, AnyView
+from luktao.reading.commands import Commands
+from luktao.reading.slots import NothingToActOn, Says, Slot, Typed
+from luktao.reading.terms import Names
+from luktao.table import limits
+from luktao.table.actions import Choice, action
+from luktao.table.facts import Words
+from luktao.table.figure import Figure
+from luktao.table.game import AnyCharacter
+from luktao.text.fold import one_line
+from luktao_rules.refusal import Refusal
+
+commands = Commands()
+
+_CLAIMS_SHOWN = 10
+
+
+def welcome(ctx: AnyContext) -> None:
+    if _unclaimed(ctx.view):
+        ctx.say("claim.invitation")
+        _offer_claims(ctx)
+    if ctx.game.parked:
+        ctx.say("resume.waiting", titles=one_line(", ".join(ctx.game.parked), 200))
+
+
+def _unclaimed(view: AnyView) -> list[Figure]:
+    return [each for each in view.figures if not each.npc and not each.owner]
+
+
+def _offer_claims(ctx: AnyContext) -> None:
+    for each in _unclaimed(ctx.view)[:_CLAIMS_SHOWN]:
+        ctx.offer(Choice(ctx.t("button.claim", name=each.name), action("claim", hero=each)))
+
+
+def _anything_to_claim(typed: Typed[AnyView]) -> None:
+    if not typed.names_something and not _unclaimed(typed.view):
+        raise NothingToActOn("claim.none")
+
+
+_PLAYERS = Slot(lambda view: Names(by_name(view, [each for each in view.figures if not each.npc])))
+
+
+@commands.add("claim", "characters", leftover=_anything_to_claim)
+def claim(ctx: AnyContext, hero: Annotated[AnyCharacter | None, _PLAYERS] = None) -> None:
+    me = ctx.me
+    if not hero:
+        welcome(ctx)
+        return
+    if hero.owner:
+        raise Refusal("claim.taken", name=hero.name, player=ctx.person(hero.owner).text)
+    if len(ctx.view.owned_by(me.id)) >= limits.CHARACTERS_A_PLAYER:
+        raise Refusal("character.too_many_yours", most=limits.CHARACTERS_A_PLAYER)
+    hero.owner, me.character = me.id, hero.id
+    ctx.tell("character.in_use", player=ctx.person(me.id), name=hero)
+    # On LINE, the buttons under the import's reply went when this reply came.
+    _offer_claims(ctx)
+    ctx.page.shows_waits = any(hero in wait.characters for wait in waits.current(ctx))
+
+
+def _anything_parked(view: AnyView) -> None:
+    if not view.parked:
+        raise NothingToActOn("resume.none")
+
+
+@commands.add("resume", "gm", gm=True, needs=_anything_parked)
+def resume(
+    ctx: AnyContext,
+    title: Annotated[str, Slot(lambda view: Names({each: each for each in view.parked}))] = "",
+    unknown: Says = "",
+) -> Question | None:
+    parked = ctx.game.parked
+    if len(parked) == 1 and not (title or unknown):
+        (title,) = parked
+    if title not in parked:
+        return Question("resume.which", [ctx.again(each, title=each) for each in parked])
+    if ctx.scene.fight:
+        raise Blocked("resume.busy", ctx.button("button.end", "end"))
+    scene = parked.pop(title)
+    for who in scene.fight.standing() if scene.fight else ():
+        if who in ctx.game.characters:
+            if ctx.view.fight_of(who) is not None:
+                raise Refusal("fight.elsewhere", name=ctx[who].name)
+            cast.summon(ctx, ctx[who])
+    ctx.game.scenes[ctx.scene_id] = scene
+    ctx.tell("resume.done", title=Words(title))
+    return None

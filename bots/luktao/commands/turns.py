@@ -1,0 +1,147 @@
+"""Whose move it is, giving one up, and being away."""
+
+from typing import Annotated
+
+from luktao.chat.replies import MOST_BUTTONS, Row
+from luktao.play import cards, cast, checks, deadlines, dispatch, fights, waits
+from luktao.play.naming import Anyone
+from luktao.play.pauses import Question
+from luktao.play.system import TURN, AnyContext, AnyView, Wait
+from luktao.reading.commands import Commands
+from luktao.reading.slots import All, Off, PageNumber, Slot, Typed
+from luktao.reading.terms import Span
+from luktao.table.actions import Choice, action
+from luktao.table.game import AnyCharacter
+from luktao.telling import times
+from luktao.telling.phrases import shown
+from luktao_rules.refusal import Refusal
+from luktao_rules.turns import AnyFight
+
+commands = Commands()
+
+_LONGEST_ABSENCE = 365 * times.DAY
+
+
+@commands.add("turn", "play")
+def turn(ctx: AnyContext, page: PageNumber = 1) -> None:
+    fight: AnyFight | None = ctx.scene.fight
+    if fight:
+        title = ctx.t("fight.title", title=fight.name or ctx.t("fight.unnamed"), round=fight.round)
+        cards.show_page(ctx, "turn", title, _fight_blocks(ctx, fight), page)
+    elif not waits.named(ctx):
+        raise Refusal("wait.nothing")
+    ctx.page.shows_waits = True
+    deadlines.say_next(ctx, (e for e in ctx.table.prompts.values() if e.scene == ctx.scene_id))
+
+
+def _fight_blocks(ctx: AnyContext, fight: AnyFight) -> list[list[Row]]:
+    blocks, side, view = [ctx.system.combat.rows(ctx)], None, ctx.view
+    for who, fighter in sorted(fight.fighters.items(), key=lambda each: each[1].side):
+        versus = side not in (None, fighter.side)
+        block = [Row(ctx.t("fight.versus"), style="heading")] if versus else []
+        if fighter.out:
+            block.append(Row(ctx.t("fight.row_out", name=view[who].name), style="muted"))
+        else:
+            block += cards.glance(
+                view, view[who], "" if fight.has_turn(who) else ctx.t("fight.acted")
+            )
+        blocks.append(block)
+        side = fighter.side
+    return blocks
+
+
+@commands.add("moves", "play", needs=waits.anything_awaited)
+def moves(ctx: AnyContext, hero: Anyone = None) -> Question:
+    mine = waits.of_speaker(ctx)
+    if not mine:
+        raise Refusal("wait.not_for_you")
+    wait = next((each for each in mine if hero in each.characters), mine[0])
+    others = {each.characters[0].id: each for each in mine if each.name != wait.name}
+    choices = waits.moves(wait)[: MOST_BUTTONS - min(len(others), 3)]
+    for who, other in others.items():
+        label = ctx.t("button.moves_of", name=shown(other.name))
+        choices.append(Choice(label, action("moves", hero=who), ctx.user))
+    return Question("wait.your_moves", choices, name=wait.name)
+
+
+def _could_pass(view: AnyView) -> None:
+    waits.anything_awaited(view)
+    if view.table.gm and not view.is_gm:
+        cast.acting(view)
+
+
+@commands.add("pass", "play", everyday_word=True, needs=_could_pass)
+def pass_(ctx: AnyContext, hero: Anyone = None, everyone: All = False) -> None:
+    if everyone:
+        dispatch.require_gm(ctx)
+        keys = {wait.key for wait in waits.current(ctx)}
+        waits.play_defaults(ctx, lambda wait: wait.key in keys)
+    elif ctx.scene.fight and not hero:
+        fights.pass_turn(ctx, ctx.scene.fight.unit(fights.next_to_act(ctx).id))
+    else:
+        _pass_for(ctx, hero or cast.actor(ctx))
+
+
+def _pass_for(ctx: AnyContext, hero: AnyCharacter) -> None:
+    theirs = ctx.view.player_of(hero) == ctx.me.id
+    if not theirs:
+        dispatch.require_gm(ctx)
+
+    def can_pass(wait: Wait) -> bool:
+        return hero in wait.characters and (ctx.is_gm or not wait.for_gm)
+
+    wait = next(filter(can_pass, waits.current(ctx)), None)
+    if wait is None:
+        raise Refusal("wait.not_awaited", name=hero.name)
+    if theirs and wait.kind == TURN:
+        fights.pass_turn(ctx, [each.id for each in wait.characters])
+    else:
+        waits.play_default(ctx, wait)
+
+
+@commands.add("play_turn")
+def play_turn(ctx: AnyContext, unit: list[int]) -> None:
+    if not ctx.system.combat.play_turn(ctx, unit):
+        fights.pass_turn(ctx, unit)
+
+
+@commands.add("skip_check")
+def skip_check(ctx: AnyContext, hero: AnyCharacter) -> None:
+    ctx.scene.check.judged.append(hero.id)
+    ctx.tell("check.skipped", name=hero)
+
+
+@commands.form("check/close", keywords=("off",))
+def close_check(ctx: AnyContext) -> None:
+    checks.require_open(ctx.view)
+    checks.close(ctx)
+    ctx.tell("check.closed")
+
+
+def _no_other_number(typed: Typed[AnyView]) -> None:
+    if any(map(str.isdigit, typed.unread.partition(" ")[0])):
+        raise Refusal("away.usage")
+
+
+@commands.add("away", "post", needs=cast.anyone, leftover=_no_other_number)
+def away(
+    ctx: AnyContext, seconds: Annotated[int, Slot(lambda view: Span())] = 0, off: Off = False
+) -> None:
+    actor = ctx.view.figure(ctx.step.actor)
+    member = ctx.table.members.get(actor.owner if actor else "") or ctx.me
+    name = ctx.person(member.id)
+    if off:
+        member.away_until = 0
+        ctx.tell("away.back", name=name)
+        return
+    if seconds > _LONGEST_ABSENCE:
+        raise Refusal("away.usage")
+    member.away_until = ctx.world.now + seconds if seconds else deadlines.UNTIL_THEY_RETURN
+    if seconds:
+        until = times.moment(member.away_until, ctx.table.settings.zone, ctx.t)
+        ctx.tell("away.until", name=name, when=until)
+    else:
+        ctx.tell("away.for_now", name=name)
+    ctx.step.recheck_waits = True
+    for prompt in ctx.table.prompts.values():
+        prompt.held = False

@@ -1,0 +1,134 @@
+"""Runs a message's commands in order, and answers the first that cannot go ahead."""
+
+from contextlib import nullcontext
+from typing import Literal
+
+from msgspec.structs import replace
+
+from luktao.engine.steps import step
+from luktao.play import dispatch
+from luktao.play.pauses import Blocked, ForTheGm, Pause, Question, ToConfirm
+from luktao.play.system import AnyContext
+from luktao.reading.messages import CommandLine
+from luktao.reading.reader import Reading, read
+from luktao.reading.slots import NothingToActOn
+from luktao.table import limits
+from luktao.table.actions import Choice
+from luktao.table.codec import encode
+from luktao.table.game import Request
+from luktao.table.table import Confirmation
+from luktao.telling.times import DAY
+from luktao.text.fold import one_line
+from luktao_rules.refusal import Refusal, Who
+
+
+def run_lines(ctx: AnyContext, lines: list[CommandLine], file: str = "") -> None:
+    """Each is read only once those before it have run, since it may name what they made."""
+    for line in lines:
+        if (readings := read(ctx.view, line, file)) and not run(ctx, readings):
+            return
+
+
+def run(ctx: AnyContext, readings: list[Reading], actor: int = 0) -> bool:
+    """Whether it went ahead."""
+    best = readings[0]
+    try:
+        with step(ctx) as now:
+            now.action, now.actor = best.action, actor
+            _welcome_back(ctx)
+            is_idle = isinstance(best.refusal, NothingToActOn) and not ctx.remote
+            if (best.refusal or not best.is_sure) and not is_idle:
+                dispatch.permitted(ctx, best.action)
+            if best.refusal:
+                raise best.refusal
+            pause = dispatch.run(ctx, best.action) if best.is_sure else _which(ctx, readings)
+            if pause:
+                _hold(ctx, pause)
+    except Refusal as refusal:
+        refuse(ctx, refusal)
+        return False
+    return pause is None
+
+
+def _welcome_back(ctx: AnyContext) -> None:
+    if member := ctx.table.members.get(ctx.user):
+        member.missed = member.away_until = 0
+
+
+def _which(ctx: AnyContext, readings: list[Reading]) -> Question:
+    choices = [Choice(each.label, each.action, ctx.user) for each in readings]
+    if doubt := readings[0].doubt:
+        return Question("command.did_you_mean", choices, typed=one_line(doubt, limits.NAME))
+    return Question("command.did_you_mean_it", choices)
+
+
+def refuse(ctx: AnyContext, refusal: Refusal) -> None:
+    values = {
+        name: ctx[value].name if isinstance(value, Who) else value
+        for name, value in refusal.values.items()
+    }
+    with step(ctx):
+        if not ctx.tapped:
+            _welcome_back(ctx)
+        ctx.say(refusal.code, **values)
+        if isinstance(refusal, Blocked):
+            ctx.offer(refusal.way_out)
+            ctx.page.one_answer = True
+        elif ctx.tapped:
+            ctx.page.whisper = ctx.page.lines[-1]
+
+
+def _hold(ctx: AnyContext, pause: Pause) -> None:
+    match pause:
+        case Question():
+            ctx.say(pause.message, **pause.values)
+            for choice in pause.choices:
+                if ctx.tapped and choice.characters:
+                    choice.wait = choice.wait or ctx.tapped.wait
+                ctx.offer(choice)
+            ctx.page.one_answer = bool(pause.choices)
+        case ForTheGm():
+            _put_to_gm(ctx, pause)
+        case ToConfirm():
+            _ask_to_confirm(ctx, pause)
+
+
+def _put_to_gm(ctx: AnyContext, pause: ForTheGm) -> None:
+    action, character = ctx.step.action, ctx[pause.character]
+    asked = [each for each in ctx.game.requests if each.user == ctx.user]
+    wanted = encode(action.slots)
+    if any((e.action.command, encode(e.action.slots)) == (action.command, wanted) for e in asked):
+        raise Refusal("approval.already_asked")
+    if len(asked) >= limits.REQUESTS_A_PLAYER:
+        raise Refusal("approval.too_many", most=limits.REQUESTS_A_PLAYER)
+    ctx.game.requests.append(
+        Request(ctx.game.next_id(), ctx.user, character.id, action, ctx.message_id)
+    )
+    if ctx.remote:
+        ctx.say("approval.asked_in_group")
+    with ctx.visiting(character.scene):
+        ctx.page.lines += filter(None, [pause.reason])
+        # In full, since the GM approves exactly what is shown.
+        ctx.say("approval.asked", name=character, line=action.typed or ctx.t.command(action.word))
+
+
+def _ask_to_confirm(ctx: AnyContext, pause: ToConfirm) -> None:
+    table = ctx.table
+    owners = {each.owner for each in ctx.game.characters.values()} - {"", ctx.me.id}
+    others = pause.wipes_table and any(not table.members[user].gone for user in owners)
+    by: Literal["self", "another"] = "another" if others else "self"
+    table.confirmation = Confirmation(
+        table.next_id(), ctx.user, ctx.step.action, ctx.world.now + DAY, by
+    )
+    if others and ctx.remote:
+        ctx.say("confirm.asked_in_group")
+    with ctx.visiting("") if others and ctx.remote else nullcontext():
+        ctx.page.lines.append(pause.question)
+        if others:
+            ctx.say("confirm.needs_another")
+        offer_confirmation(ctx, table.confirmation)
+
+
+def offer_confirmation(ctx: AnyContext, pending: Confirmation) -> None:
+    answers = ctx.button("button.confirm", "confirm"), ctx.button("button.cancel", "cancel")
+    ctx.offer(*(replace(each, prompt=pending.id) for each in answers))

@@ -1,0 +1,106 @@
+"""Brings a table in format 1 up to date, logs and all, as part of the first event's commit."""
+
+from itertools import pairwise
+from typing import Any
+
+from msgspec import Raw, Struct, convert
+from msgspec.structs import replace
+
+from luktao.chat.events import Message, Person
+from luktao.play.rulebook import Rulebook
+from luktao.play.system import AnyContext, AnySystem, Context
+from luktao.reading.messages import Candidate, CommandLine
+from luktao.reading.reader import read
+from luktao.table import undo
+from luktao.table.actions import Action
+from luktao.table.codec import FORMAT, decode, encode, figures_in
+from luktao.table.format1 import EntryUpgrader, OldEntry
+from luktao.table.game import Request
+from luktao.table.logs import JOURNAL, OFFERS, STORY, UNDO, Logs
+from luktao.table.table import Confirmation, Expected, Table
+from luktao.table.world import World
+
+Stored = dict[str, Any]
+
+
+class _OldUndoStep(Struct):
+    system: str
+    game: Raw
+    command: str = ""
+    user: str = ""
+    rolls: list[int] = []
+    settled: bool = False
+    secret: bool = False
+
+
+def upgrade(rulebook: Rulebook[AnySystem], state: bytes, world: World, logs: Logs) -> Table:
+    old_steps = logs.read(UNDO, _OldUndoStep)
+    old_entries = {log: logs.read(log, OldEntry) for log in (JOURNAL, STORY)}
+    old = decode(state, Stored)
+    table = decode(encode(old | {"format": FORMAT, "confirmation": None}), Table)
+    upgrader = _Upgrader(rulebook, table, world, old.get("settings", {}).get("budgets", {}))
+
+    snapshots = [*((each.system, each.game) for each in old_steps), (table.system, table.game)]
+    games = [upgrader.game(*each) for each in snapshots]
+    steps = [
+        undo.UndoStep(
+            s.system, undo.difference(*pair), s.command, s.user, s.rolls, s.settled, s.secret
+        )
+        for s, pair in zip(old_steps, pairwise(games), strict=True)
+    ]
+    table.game = games[-1]
+    logs.replace(UNDO, list(map(encode, steps)))
+    logs.replace(OFFERS, [])
+
+    people = {user: member.name for user, member in table.members.items()}
+    upgraded = EntryUpgrader(figures_in(table.game), people)
+    for log, entries in old_entries.items():
+        logs.replace(log, [encode(upgraded(each)) for each in entries])
+    table.story_bytes = sum(map(len, logs.raw(STORY)))
+
+    for key, prompt in table.prompts.items():
+        prompt.invitation = key.startswith(("fight ", "check ")) and key.count(" ") == 1
+    for user, member in table.members.items():
+        member.expected = _expected(old["members"][user].get("expects", ""))
+    if (pending := old.get("confirmation")) and (action := upgrader.action(table, pending)):
+        table.confirmation = convert(pending | {"action": action}, Confirmation)
+    return table
+
+
+def _expected(expects: str) -> Expected | None:
+    word, _, text = expects.partition(" ")
+    if word == "import":
+        return Expected(word, file_until=int(text.removeprefix("until ")))
+    return Expected(word, text) if word else None
+
+
+class _Upgrader:
+    """Format 1 kept waiting commands as text, so each is read once, as its author would see it."""
+
+    def __init__(
+        self, rulebook: Rulebook[AnySystem], table: Table, world: World, budgets: dict[str, int]
+    ) -> None:
+        self._rulebook, self._table, self._world, self._budgets = rulebook, table, world, budgets
+
+    def game(self, system: str, stored: Raw) -> Raw:
+        old = decode(stored, Stored)
+        options = self._budgets if system == self._table.system else {}
+        game = decode(
+            encode(old | {"requests": [], "options": options}),
+            self._rulebook.systems[system].game_type,
+        )
+        table = replace(self._table, system=system, game=Raw(encode(game)))
+        for each in old.get("requests", []):
+            if action := self.action(table, each):
+                game.requests.append(convert(each | {"action": action}, Request))
+        return Raw(encode(game))
+
+    def action(self, table: Table, waiting: Stored) -> Action | None:
+        """None for one that would have been refused if it had gone ahead."""
+        event = Message(id="", place=table.chat, sender=Person(waiting["user"]), text="@")
+        ctx: AnyContext = Context(self._rulebook, table, event, self._world, Logs(self._world))
+        ctx.step.actor = waiting.get("character", 0)
+        candidate = Candidate(waiting["command"], waiting["text"])
+        line = CommandLine([candidate], waiting.get("body", "").splitlines())
+        best = next(iter(read(ctx.view, line, waiting.get("file", ""))), None)
+        return best.action if best and best.is_sure and not best.refusal else None

@@ -1,0 +1,205 @@
+"""How Risus sheets, rolls and exchanges read."""
+
+from luktao.chat.replies import Meter, Row
+from luktao.play import fights
+from luktao.play.system import Context, GameView
+from luktao.reading.scanner import without_particles
+from luktao.table.facts import About, Text
+from luktao.table.game import Character, Option
+from luktao.telling.phrases import about, as_text, from_sheet, joined, phrase
+from luktao.text.catalog import Language, spellings
+from luktao.text.fold import name_key
+from luktao_rules.risus import aftermath, exchanges
+from luktao_rules.risus.exchanges import Clash, Throws
+from luktao_rules.risus.rolling import NO_CLICHE, Hand, Move, Throw
+from luktao_rules.risus.scene import SPARE_DICE, Harm, Scene
+from luktao_rules.risus.sheet import BUDGET, CAP, MOST_DICE, Cliche, Sheet
+
+Ctx = Context[Sheet, Scene]
+View = GameView[Sheet, Scene]
+Hero = Character[Sheet]
+
+BUDGET_OPTION, CAP_OPTION = Option("budget", BUDGET, 1000), Option("cap", CAP, MOST_DICE)
+
+_FACES_SHOWN = 40
+_CLICHES_AT_A_GLANCE = 6
+
+
+def _cliche_row(cliche: Cliche, *notes: str) -> Row:
+    meter = Meter("pips", cliche.dice, cliche.full)
+    return Row(" · ".join(filter(None, (str(cliche), *notes))), meter)
+
+
+def luck(t: Language, sheet: Sheet) -> str:
+    name = f"{t('risus.lucky_shots')} ({sheet.lucky_name})" if sheet.lucky_name else ""
+    return f"{name or t('risus.lucky_shots')} {sheet.lucky_left}/{sheet.lucky_shots}"
+
+
+def sheet_rows(view: View, hero: Hero) -> list[Row]:
+    sheet, t = hero.sheet, view.t
+    rows = [Row(sheet.description, style="muted")] if sheet.description else []
+    for cliche in sheet.cliches:
+        rows.append(_cliche_row(cliche, cliche.tools and t("risus.row.tools", text=cliche.tools)))
+        rows += [Row(cliche.note, style="muted")] if cliche.note else []
+    if sheet.lucky_shots:
+        rows.append(Row(luck(view.t, sheet)))
+    fields = {
+        "risus.row.tools": ", ".join(map(str, sheet.gear)),
+        "risus.row.hook": sheet.hook,
+        "risus.row.tale": sheet.tale,
+        "risus.row.note": "; ".join(sheet.notes),
+        "risus.row.defends_with": sheet.defends_with,
+    }
+    rows += [Row(t(label, text=text)) for label, text in fields.items() if text]
+    spent, allowed = sheet.cost(), sheet.allowance(view.option(BUDGET_OPTION))
+    if not hero.npc and spent < allowed:
+        rows.append(Row(t("risus.sheet.unspent", count=allowed - spent), style="muted"))
+    return rows
+
+
+def glance_rows(view: View, hero: Hero) -> list[Row]:
+    sheet, fight = hero.sheet, view.scene.fight
+    hurt_first = sorted(sheet.cliches, key=lambda each: not each.lost)[:_CLICHES_AT_A_GLANCE]
+    shown = [each for each in sheet.cliches if each in hurt_first]
+    rows = [_cliche_row(each) for each in shown if each.lost or each is shown[0]]
+    others = [str(each) for each in shown[1:] if not each.lost]
+    others += ["…"] if len(sheet.cliches) > len(shown) else []
+    rows += [Row(" · ".join(others))] if others else []
+    if fight and NO_CLICHE in fight.condition(hero.id).spare_lost:
+        rows.append(Row(_without_cliche(view.t, fight.spare(hero.id, Move()))))
+    return rows + ([Row(luck(view.t, sheet), style="muted")] if sheet.lucky_shots else [])
+
+
+def over_budget(view: View, sheet: Sheet) -> list[str]:
+    cap = view.option(CAP_OPTION)
+    spent, allowed = sheet.cost(), sheet.allowance(view.option(BUDGET_OPTION))
+    faults = [
+        view.t("risus.sheet.over_cap", name=each.name, cap=cap) for each in sheet.over_cap(cap)
+    ]
+    if spent > allowed:
+        faults.insert(
+            0, view.t("risus.sheet.over", count=spent - allowed, spent=spent, allowed=allowed)
+        )
+    return faults
+
+
+def _without_cliche(t: Language, dice: int) -> str:
+    return str(Cliche(t.option("none"), SPARE_DICE, SPARE_DICE - dice))
+
+
+def rating(ctx: Ctx, who: int, name: str) -> About:
+    """A cliché as it now stands, or the stand-in of someone who has none."""
+    cliche, fight = ctx[who].sheet.find(name), ctx.scene.fight
+    spare = fight.spare(who, Move()) if fight else SPARE_DICE
+    return about(ctx[who], str(cliche or _without_cliche(ctx.t, spare)))
+
+
+def extras(ctx: Ctx, move: Move, *, pump_dice: int = 0) -> list[str]:
+    t = ctx.t
+    pump = f"{t.option('pump')} {move.pump}" + (f" (+{pump_dice})" if pump_dice > move.pump else "")
+    return [
+        *([pump] if move.pump else []),
+        *map(str, move.gear),
+        *([f"{t.option('lucky')}+1"] if move.lucky else []),
+        *([t.option("inappropriate")] if move.fit != "ordinary" else []),
+    ]
+
+
+def hand_text(ctx: Ctx, hand: Hand) -> str:
+    """Why there are that many dice, in the order that they are counted."""
+    t = ctx.t
+    if hand.rating:
+        words = [hand.rating, *([t("risus.hand.spare", dice=hand.spare)] if hand.spare else [])]
+    else:
+        words = [_without_cliche(t, hand.spare)]
+    words += [t.option("half")] if hand.move.half else []
+    words += [t("risus.hand.doubled")] if hand.doubled else []
+    return " ".join(words + extras(ctx, hand.move, pump_dice=hand.pump_dice))
+
+
+def move_text(ctx: Ctx, who: int, move: Move) -> About:
+    half = [ctx.t.option("half")] if move.half else []
+    words = [rating(ctx, who, move.cliche).text, *half, *extras(ctx, move)]
+    return about(ctx[who], " ".join(words))
+
+
+def faces_text(faces: list[int]) -> str:
+    return " ".join(map(str, faces[:_FACES_SHOWN])) + (" …" if faces[_FACES_SHOWN:] else "")
+
+
+def narrate(ctx: Ctx, narration: str) -> None:
+    """Narration is never read for options, so say so when it ends with a pump."""
+    ctx.narrate(narration)
+    ending = name_key(without_particles(narration)) if narration else ""
+    if ending[-1:].isdigit() and ending[:-1].endswith(spellings("option", "pump")):
+        ctx.say("risus.roll.pump_too_late")
+
+
+def tell_throw(ctx: Ctx, hero: Hero, thrown: Throw, *, named: bool = False) -> None:
+    message = "risus.throw.sixes" if thrown.sixes_only else "roll.result"
+    dice = joined(" ", [hero if named else "", about(hero, hand_text(ctx, thrown.hand))])
+    ctx.tell_throw(message, dice, faces_text(thrown.faces), thrown.total)
+
+
+def harm_text(ctx: Ctx, harm: Harm) -> Text:
+    hero, fight, spare = ctx[harm.who], ctx.scene.fight, ""
+    if harm.spare and harm.cliche != NO_CLICHE and fight:
+        left = fight.spare(harm.who, Move(harm.cliche))
+        spare = ctx.t("risus.hand.spare", dice=left) if left else ""
+    name = "" if hero.name == harm.cliche else as_text(hero)
+    return joined(" ", [name, rating(ctx, harm.who, harm.cliche), spare])
+
+
+def changes(ctx: Ctx, harms: list[Harm]) -> list[Text]:
+    return list({(each.who, each.cliche): harm_text(ctx, each) for each in harms}.values())
+
+
+def _tell_side(ctx: Ctx, throws: Throws) -> None:
+    for who, thrown in throws.items():
+        named = len(throws) > 1 and ctx[who].name != thrown.hand.move.cliche
+        tell_throw(ctx, ctx[who], thrown, named=named)
+    if len(throws) > 1:
+        ctx.tell("risus.team.total", total=exchanges.total(throws))
+
+
+def _side_name(ctx: Ctx, throws: Throws) -> Text:
+    first, fight = next(iter(throws)), ctx.scene.fight
+    return fights.unit_name(ctx.view, fight.unit(first) if fight and len(throws) > 1 else [first])
+
+
+def tell_clash(ctx: Ctx, clash: Clash, narration: str = "") -> None:
+    attacker, defender = (_side_name(ctx, side) for side in (clash.attack, clash.defence))
+    header = "risus.contest.header" if clash.contest else "risus.attack.header"
+    ctx.tell_heading(header, attacker=attacker, defender=defender)
+    narrate(ctx, narration)
+    if clash.first_spare_dice:
+        ctx.tell("risus.fight.desperate")
+    _tell_side(ctx, clash.attack)
+    _tell_side(ctx, clash.defence)
+    left = joined(" · ", changes(ctx, [*filter(None, [clash.harm]), *clash.pumps]))
+    left = left and phrase(" ", left)
+    for who, thrown in (clash.attack | clash.defence).items():
+        if thrown.hand.move.lucky:
+            shots = f"{' ·' if left else ''} {luck(ctx.t, ctx[who].sheet)}"
+            left = phrase(left, from_sheet(ctx[who], shots))
+    if not clash.margin:
+        message = "risus.clash.draw"
+    else:
+        message = "risus.clash.won_big" if clash.damage > 1 else "risus.clash.won"
+    ctx.tell(message, name=attacker if clash.margin > 0 else defender, changes=left)
+
+
+def tell_consequence(ctx: Ctx, consequence: aftermath.Consequence) -> None:
+    match consequence:
+        case aftermath.Fell(who):
+            ctx.tell("fight.fell", name=ctx[who])
+        case aftermath.Returned(who):
+            ctx.tell("fight.returned", name=ctx[who])
+        case aftermath.LossPlaced(harm):
+            ctx.tell("risus.team.loss_placed", change=harm_text(ctx, harm))
+        case aftermath.Disbanded(harms):
+            ctx.tell("risus.team.disbanded", changes=joined(" · ", changes(ctx, harms)))
+        case aftermath.Alone(who):
+            ctx.tell("team.alone", name=ctx[who])
+        case aftermath.CalledOff(attacker):
+            ctx.tell("risus.called_off", name=ctx[attacker])

@@ -1,0 +1,233 @@
+"""How Status sheets and results are worded. A veiled sheet shows only what decides a result."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TypeVar
+
+from luktao.chat.replies import Meter, Row
+from luktao.play.system import Context, GameView
+from luktao.table.facts import About, Text
+from luktao.table.game import Character, Option
+from luktao.telling.phrases import about, from_sheet, listed
+from luktao.text.catalog import Language
+from luktao_rules.status import growth
+from luktao_rules.status.combat import Exchange, Hit
+from luktao_rules.status.harm import Fall
+from luktao_rules.status.scene import Scene, Task
+from luktao_rules.status.sheet import (
+    BUDGET,
+    CMB_PARTS,
+    HIGHEST,
+    MAXIMUMS,
+    POOLS,
+    STATS,
+    VALUES,
+    Item,
+    Sheet,
+    Skill,
+    Value,
+    label,
+)
+
+Ctx = Context[Sheet, Scene]
+View = GameView[Sheet, Scene]
+Hero = Character[Sheet]
+T = TypeVar("T")
+
+BUDGET_OPTION = Option("budget", BUDGET, HIGHEST)
+
+MOST_LISTED = 8
+_NAMES_SHOWN = 4
+
+
+def dotted(*parts: str) -> str:
+    return " · ".join(filter(None, parts))
+
+
+def few(ctx: Ctx, things: Sequence[T], most: int = MOST_LISTED) -> Iterator[T]:
+    """The first of a long list. The reply then says how many were left out."""
+    yield from things[:most]
+    if left_out := len(things[most:]):
+        ctx.tell("status.and_more", more=left_out)
+
+
+def side_name(view: View, side: Iterable[int]) -> Text:
+    return listed((view[who] for who in side), "+", _NAMES_SHOWN)
+
+
+def value(sheet: Sheet, stat: str) -> str:
+    now = {"hp": f"{sheet.hp}/", "sp": f"{sheet.sp}/"}.get(stat, "")
+    return f"{label(stat)} {now}{sheet.stat(stat)}"
+
+
+def state(hero: Hero, *stats: str) -> About:
+    """To follow a line about someone."""
+    return from_sheet(hero, "".join(f" · {value(hero.sheet, stat)}" for stat in stats))
+
+
+def exp(sheet: Sheet) -> str:
+    return f"EXP {sheet.exp}/{growth.exp_needed(sheet)}"
+
+
+def points(view: View, sheet: Sheet) -> str:
+    return f"Point {sheet.points(view.option(BUDGET_OPTION))}"
+
+
+def standing(view: View, sheet: Sheet) -> str:
+    return dotted(f"Level {sheet.level}", exp(sheet), points(view, sheet))
+
+
+def task(t: Language, asked: Task) -> str:
+    return dotted(
+        f"{label(asked.stat)} {asked.difficulty}c",
+        t("status.task.cost", sp=asked.sp),
+        t("status.task.chance", percent=asked.chance) if asked.chance else "",
+        t("status.task.solo") if asked.solo else "",
+    )
+
+
+def skill(t: Language, known: Skill) -> str:
+    effects = [
+        f"{label(known.boosts)}+{known.bonus}" if known.boosts else "",
+        t.option("pierce") if known.pierce else "",
+        f"{known.sp} SP" if known.sp else "",
+    ]
+    name = f"{known.name} Lv.{known.level}" if known.level > 1 else known.name
+    return f"{name} ({', '.join(filter(None, effects))})" if any(effects) else name
+
+
+def item(t: Language, carried: Item) -> str:
+    pierce = f", {t.option('pierce')}" if carried.pierce else ""
+    return f"{carried.name} (Atk {carried.attack}{pierce})" if carried.attack else carried.name
+
+
+def _makeup(t: Language, parts: Value) -> str:
+    if not parts.bonuses and not parts.lost:
+        return ""
+    terms = [f"{each.amount:+} {each.source}".strip() for each in parts.bonuses]
+    terms += [f"-{parts.lost} {t('status.row.scar')}"] if parts.lost else []
+    return f" ({parts.learned}{' '.join(terms)})"
+
+
+def _pool_row(sheet: Sheet, pool: str, makeup: str = "") -> Row:
+    now = sheet.hp if pool == "hp" else sheet.sp
+    return Row(value(sheet, pool) + makeup, Meter("bar", max(0, now), sheet.stat(pool)))
+
+
+def _condition(t: Language, sheet: Sheet) -> list[Row]:
+    word = "status.row.dead" if sheet.dead else "status.row.unconscious"
+    return [Row(t(word), style="warning")] if sheet.down else []
+
+
+def glance_rows(view: View, hero: Hero) -> list[Row]:
+    sheet, fight, t = hero.sheet, view.scene.fight, view.t
+    stats = (fight.stat, "vit") if fight else ("cmb",)
+    rest = [item(t, each) for each in sheet.weapons()[:2]] if fight else []
+    rest += [] if fight or hero.npc else [standing(view, sheet)]
+    return [
+        *(_pool_row(sheet, pool) for pool in POOLS if sheet.stat(pool) or not hero.npc),
+        Row(dotted(*(value(sheet, stat) for stat in stats), *rest)),
+        *_condition(t, sheet),
+    ]
+
+
+def sheet_rows(view: View, hero: Hero) -> list[Row]:
+    sheet, t = hero.sheet, view.t
+    makeups = {stat: _makeup(t, sheet.values[stat]) for stat in VALUES}
+    shown = {stat: value(sheet, stat) + makeups[stat] for stat in STATS}
+    about = dotted(
+        sheet.sex and t("status.row.sex", text=sheet.sex),
+        sheet.race and t("status.row.race", text=sheet.race),
+    )
+    rows = [Row(about, style="muted")] if about else []
+    rows += [Row(standing(view, sheet)), *(_pool_row(sheet, each, makeups[each]) for each in POOLS)]
+    for trio in (CMB_PARTS, STATS[len(CMB_PARTS) :]):
+        texts = [shown[stat] for stat in trio]
+        rows += map(Row, texts if any(makeups[stat] for stat in trio) else [dotted(*texts)])
+    rows += [Row(value(sheet, "cmb"), style="heading"), *_condition(t, sheet)]
+    lists = [("trait", " — ".join(filter(None, (each.name, each.note)))) for each in sheet.traits]
+    lists += [("skill", dotted(skill(t, each), each.note)) for each in sheet.skills]
+    lists += [("items", ", ".join(item(t, each) for each in sheet.items))]
+    lists += [("defends_with", sheet.defends_with)]
+    rows += [Row(t(f"status.row.{kind}", text=text)) for kind, text in lists if text]
+    asides = [t("status.row.falls", count=sheet.falls)] if sheet.falls else []
+    asides += [
+        t("status.row.trait_points", name=trait.name, points=left)
+        for trait in sheet.traits
+        if trait.points and (left := sheet.trait_points_left(trait)) > 0
+    ]
+    return rows + [Row(text, style="muted") for text in asides + sheet.notes]
+
+
+def past_maximum(t: Language, what: str) -> str:
+    message = f"status.past.{what}" if what in ("skills", "items") else "status.past.value"
+    return t(message, what=label(what), most=MAXIMUMS[what])
+
+
+def over_budget(view: View, sheet: Sheet) -> list[str]:
+    budget, t = view.option(BUDGET_OPTION), view.t
+    over = sheet.overspent(budget)
+    warnings = [t("status.sheet.over", over=over, budget=budget)] if over else []
+    warnings += [t("status.sheet.head_start")] if sheet.head_start else []
+    return warnings + [past_maximum(t, what) for what in sheet.past_maximums()]
+
+
+def sign(ours: int, theirs: int) -> str:
+    return ">" if ours > theirs else "<" if ours < theirs else "="
+
+
+def comparison(stat: str, exchange: Exchange) -> str:
+    sides = exchange.attack, exchange.defence
+    ours, theirs = map(sum, sides)
+    decided = f"{label(stat)} {ours} {sign(ours, theirs)} {theirs}"
+    if not 1 < max(map(len, sides)) <= _NAMES_SHOWN:
+        return decided
+    return f"{decided} ({' vs '.join('+'.join(map(str, side)) for side in sides)})"
+
+
+def tell_skill(ctx: Ctx, who: int, used: Skill | None, *, paid: bool = True) -> None:
+    if used and ctx.view.sheet(hero := ctx[who]):
+        now = state(hero, "sp") if used.sp and paid else ""
+        ctx.tell(
+            "status.skill.used", name=hero, skill=from_sheet(hero, skill(ctx.t, used)), now=now
+        )
+
+
+def tell_exchange(ctx: Ctx, stat: str, exchange: Exchange, narration: str = "") -> None:
+    sides = exchange.attackers, exchange.defenders
+    attacker, defender = (side_name(ctx.view, side) for side in sides)
+    ctx.tell("status.attack.header", attacker=attacker, defender=defender)
+    ctx.narrate(narration)
+    skilled = [(who, order.skill) for side in sides for who, order in side.items() if order.skill]
+    for who, used in few(ctx, skilled):
+        tell_skill(ctx, who, used)
+    lead = sum(exchange.attack) - sum(exchange.defence)
+    outcome = "won" if lead > 0 else "lost" if lead < 0 else "tied"
+    ctx.tell(f"status.attack.{outcome}", compared=comparison(stat, exchange), defender=defender)
+    for hit in few(ctx, sorted(exchange.hits, key=lambda hit: not hit.fall)):
+        _tell_hit(ctx, hit)
+        tell_fall(ctx, hit.victim, hit.fall)
+
+
+def _tell_hit(ctx: Ctx, hit: Hit) -> None:
+    blow, victim = hit.blow, ctx[hit.victim]
+    damage, now, wielder = blow.damage(hit.vit), state(victim, "hp"), ctx[blow.wielder]
+    if victim.veiled or wielder.veiled:
+        ctx.tell("status.hurt", name=victim, damage=damage, now=now)
+        return
+    how = "pierced" if blow.pierce else "least" if blow.attack <= hit.vit else "physical"
+    attack = about(wielder, f"{blow.weapon or 'Atk'} {blow.attack}")
+    ctx.tell(f"status.hit.{how}", name=victim, damage=damage, attack=attack, vit=hit.vit, now=now)
+
+
+def tell_fall(ctx: Ctx, who: int, fall: Fall | None) -> None:
+    if fall is None:
+        return
+    hero = ctx[who]
+    if fall.exp_lost:
+        ctx.tell("status.fall.exp", name=hero, lost=fall.exp_lost, now=about(hero, exp(hero.sheet)))
+    else:
+        ctx.tell("status.fall.dead" if hero.sheet.dead else "status.fall", name=hero)
+    if scar := fall.scar:
+        now = state(hero, scar.stat, *(["cmb"] if scar.stat in CMB_PARTS else []))
+        nth, stat = hero.sheet.falls, label(scar.stat)
+        ctx.tell_die("status.fall.scar", scar.sides, scar.face, nth=nth, stat=stat, now=now)

@@ -1,0 +1,78 @@
+"""The cards that every system shares, filled with each system's own rows."""
+
+from collections.abc import Sequence
+
+from luktao.chat.replies import Card, Row
+from luktao.play.system import AnyContext, AnyView
+from luktao.reading.scanner import only_particles
+from luktao.table.figure import Figure
+from luktao.text.fold import one_line
+
+_ROWS_A_PAGE = 24
+_CHARACTERS_A_PAGE = 1800
+_UNREAD_SHOWN = 8
+_ROWS_OF_A_SHORT_SHEET = 5
+
+
+def over_budget(view: AnyView, figure: Figure) -> list[str]:
+    if figure.npc or figure.approved:
+        return []
+    return view.system.over_budget(view, view.sheet(figure))
+
+
+def sheet_rows(view: AnyView, figure: Figure) -> list[Row]:
+    character = view.with_sheet(figure)
+    return view.system.sheet_rows(view, character) if character else []
+
+
+def show_sheet(
+    ctx: AnyContext, figure: Figure, unread: Sequence[str] = (), before: Sequence[Row] = ()
+) -> None:
+    """Of a long sheet, only the rows that differ from those `before`, unless one has gone."""
+    if not (rows := sheet_rows(ctx.view, figure)):
+        return
+    if _ROWS_OF_A_SHORT_SHEET < len(before) <= len(rows):
+        rows = [row for row in rows if row not in before] or rows
+    unread = [line for line in unread if not only_particles(line)]
+    if figure.hidden:
+        rows.append(Row(ctx.t("character.hidden"), style="muted"))
+    warnings = over_budget(ctx.view, figure)
+    if warnings:
+        warnings.append(ctx.t("sheet.playable_anyway"))
+        ctx.offer(
+            ctx.button("button.ok_sheet", "judge_sheet", hero=figure, revision=figure.revision)
+        )
+    warnings += [ctx.t("sheet.unread", line=one_line(line, 80)) for line in unread[:_UNREAD_SHOWN]]
+    if more := len(unread[_UNREAD_SHOWN:]):
+        warnings.append(ctx.t("sheet.more_unread", count=more))
+    ctx.show(Card(figure.name, (*rows, *(Row(each, style="warning") for each in warnings))))
+
+
+def glance(view: AnyView, figure: Figure, *notes: str) -> list[Row]:
+    heading = Row(" · ".join(filter(None, (figure.name, *notes))), style="heading")
+    character = view.with_sheet(figure)
+    return [heading, *(view.system.glance_rows(view, character) if character else [])]
+
+
+def show_page(
+    ctx: AnyContext, command: str, title: str, blocks: list[list[Row]], page: int
+) -> None:
+    """One page of a long card, with a button that runs `command` for the next."""
+    pages: list[list[Row]] = [[]]
+    for block in blocks:
+        rows = pages[-1] + block
+        full = len(rows) > _ROWS_A_PAGE or sum(len(row.text) for row in rows) > _CHARACTERS_A_PAGE
+        if full and pages[-1]:
+            pages.append([])
+        pages[-1] += block
+    page = min(page or 1, len(pages))
+    if len(pages) > 1:
+        title = ctx.t("card.page", title=title, page=page, pages=len(pages))
+    ctx.show(Card(title, tuple(pages[page - 1])))
+    if page < len(pages):
+        ctx.offer(ctx.button("button.next_page", command, page=page + 1))
+
+
+def scene_title(view: AnyView, scene: str) -> str:
+    """Empty for the group itself."""
+    return scene and (view.table.scene_titles.get(scene) or view.t("scene.untitled", topic=scene))

@@ -1,0 +1,150 @@
+"""Who is acting, who is brought into a scene, and who may change a sheet."""
+
+from copy import deepcopy
+
+from msgspec.structs import replace
+
+from luktao.play import dispatch
+from luktao.play.naming import Targets, by_name, hidden_by_name, name_taken, whom_of
+from luktao.play.pauses import Blocked, ForTheGm, Question
+from luktao.play.system import AnyContext, AnyView, Context, GameView
+from luktao.reading.slots import Menu, NothingToActOn, Slot, Typed
+from luktao.reading.terms import Names
+from luktao.table.actions import Choice, action
+from luktao.table.facts import Text
+from luktao.table.figure import Figure
+from luktao.table.game import AnyCharacter, Character, SceneT, SheetT
+from luktao.telling.phrases import as_text
+from luktao_rules.refusal import Refusal
+
+
+def anyone(view: AnyView) -> None:
+    """For `needs`: with no characters at the table, a game's verb is only an emote."""
+    if not view.known.figures:
+        raise NothingToActOn("character.nobody")
+
+
+def own(ctx: Context[SheetT, SceneT]) -> Character[SheetT] | None:
+    figure = ctx.view.own
+    return ctx[figure.id] if figure else None
+
+
+def actor(ctx: Context[SheetT, SceneT]) -> Character[SheetT]:
+    return ctx[acting(ctx.view).id]
+
+
+def acting(view: AnyView) -> Figure:
+    if figure := view.own:
+        return figure
+    if (member := view.table.members.get(view.user)) is None:
+        raise Refusal("person.anonymous")
+    way_out = Choice(view.t("button.new"), action("new"))
+    raise Blocked("character.none", way_out, name=member.name or view.t("person.someone"))
+
+
+def speaker_name(ctx: AnyContext) -> Text:
+    return as_text(ctx.view.own or ctx.person(ctx.user))
+
+
+def readable(view: GameView[SheetT, SceneT], figure: Figure) -> Character[SheetT]:
+    if character := view.with_sheet(figure):
+        return character
+    raise Refusal("character.veiled", name=figure.name)
+
+
+def summon(ctx: AnyContext, *characters: Figure) -> None:
+    """Bring characters into this scene, unless a fight holds them in another."""
+    for character in () if ctx.remote else characters:
+        if character.hidden:
+            # Nobody could be told that the name was in use while it was a secret.
+            while name_taken(ctx.view.but(actor=0), character.name):
+                character.name += "′"
+            character.hidden = False
+        if character.scene != ctx.scene_id and ctx.view.fight_of(character.id) is None:
+            character.scene = ctx.scene_id
+
+
+def acts(ctx: AnyContext, character: Figure) -> None:
+    character.played = True
+    summon(ctx, character)
+
+
+def targeted(ctx: Context[SheetT, SceneT], targets: Targets) -> list[Character[SheetT]]:
+    if not targets.everyone:
+        return [dispatch.character(ctx, who) for who in targets.named]
+    if players := ctx.characters(each for each in ctx.view.in_scene if not each.npc):
+        return players
+    raise Refusal("character.nobody_else")
+
+
+def require_theirs(ctx: AnyContext, figure: Figure) -> None:
+    if not ctx.is_gm and figure.owner != ctx.me.id:
+        raise Refusal("character.not_yours", name=figure.name)
+
+
+def needs_the_gm(ctx: AnyContext, figure: Figure) -> bool:
+    """Once a character has been played, its player's changes wait for the GM."""
+    return figure.played and not (ctx.is_gm or ctx.step.approved)
+
+
+def to_change(ctx: AnyContext, character: Character[SheetT]) -> Character[SheetT]:
+    """A copy on which to work a change out, for `change` to make real."""
+    require_theirs(ctx, character)
+    return deepcopy(character)
+
+
+def change(ctx: AnyContext, copy: AnyCharacter, *, harmless: bool = False) -> ForTheGm | None:
+    if not harmless and needs_the_gm(ctx, copy):
+        return ForTheGm(copy.id)
+    copy.revision = ctx.game.next_id()
+    ctx.game.characters[copy.id] = copy
+    return None
+
+
+def _rivals(view: AnyView) -> Names[Figure]:
+    """The GM may name both sides of a contest."""
+    most = 2 if view.is_gm and not view.actor else 1
+    return Names(by_name(view), most, unlisted=hidden_by_name(view), optional=most > 1)
+
+
+def _ask_for_a_rival(view: AnyView) -> Menu:
+    return whom_of([(each.name, [each]) for each in view.in_scene if each is not view.own])
+
+
+def _known_rivals(typed: Typed[AnyView]) -> object:
+    view, rivals = typed.view, typed.found["rivals"]
+    if typed.unread and not rivals and all(each is view.own for each in view.in_scene):
+        raise Refusal("character.unknown", typed=typed.unknown)
+    return rivals
+
+
+RIVALS = Slot(_rivals, _known_rivals, _ask_for_a_rival)
+
+
+def challenger(
+    ctx: Context[SheetT, SceneT], rivals: list[Character[SheetT]]
+) -> Character[SheetT] | Question:
+    """Who starts a contest against the last of `rivals`."""
+    *first, target = rivals
+    mine = [each for each in ctx.characters(ctx.view.playable) if each is not target]
+    if not first and not ctx.view.own and len(mine) > 1:
+        choices = [ctx.again(each.name, rivals=[each, target]) for each in mine]
+        return Question("character.whom", choices)
+    starter = next(iter(first), None) or own(ctx) or next(iter(mine), None) or actor(ctx)
+    if starter is target:
+        raise Refusal("contest.with_oneself")
+    return starter
+
+
+def for_its_mover(ctx: AnyContext, hero: Figure, choices: list[Choice]) -> list[Choice]:
+    """A hero's buttons, for the GM who is moving it though it may be a player's."""
+    if ctx.view.player_of(hero) == ctx.user:
+        return choices
+    return [replace(each, user=ctx.user, characters=()) for each in choices]
+
+
+def meet(ctx: AnyContext, starter: Figure, target: Figure) -> None:
+    """A contest begins. Only the GM can fetch its target from another scene."""
+    if ctx.is_gm:
+        summon(ctx, target)
+    acts(ctx, starter)

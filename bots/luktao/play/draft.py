@@ -1,0 +1,270 @@
+"""One event's private draft of a table: its state, its dice, and what it has said so far."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Generic
+
+from msgspec import Raw
+from msgspec.structs import replace
+
+from luktao.chat.events import Event, Message, Place, Tap
+from luktao.chat.replies import Attachment, Button, Card
+from luktao.table import facts
+from luktao.table.actions import Action, Choice, action
+from luktao.table.codec import decode, encode
+from luktao.table.facts import About, Fact, Roll, Text, Value
+from luktao.table.figure import Figure
+from luktao.table.game import Character, Game, SceneT, SheetT
+from luktao.table.logs import Logs
+from luktao.table.table import Member, Table
+from luktao.table.world import World
+from luktao.telling.phrases import as_text, listed
+from luktao.telling.wording import word
+from luktao.text.catalog import Language, language_or_default
+from luktao.text.fold import one_line
+from luktao_rules.dice.limits import MOST_DICE
+from luktao_rules.refusal import Refusal
+
+_LONGEST_NARRATION = 300
+
+
+@dataclass(slots=True)
+class Page:
+    """What one step says in one place."""
+
+    place: Place
+    scene: str
+    secret: bool = False
+    """For the speaker and the GM alone. In a group it is kept, and not sent."""
+    lines: list[str] = field(default_factory=list)
+    facts: list[Fact] = field(default_factory=list)
+    rolls: list[Roll] = field(default_factory=list)
+    loose_dice: dict[int, list[int]] = field(default_factory=dict)
+    """Those that have fallen, and have no roll's number yet."""
+    passers: list[Text] = field(default_factory=list)
+    """Those whom the last line says have passed."""
+    undone: list[int] = field(default_factory=list)
+    reveals: int = 0
+    cards: list[Card] = field(default_factory=list)
+    choices: list[Choice] = field(default_factory=list)
+    one_answer: bool = False
+    """The choices answer one question, so tapping any of them spends them all."""
+    typed_buttons: list[Button] = field(default_factory=list)
+    attachment: Attachment | None = None
+    whisper: str = ""
+    awaited: list[str] = field(default_factory=list)
+    shows_waits: bool = False
+    mentions: list[str] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Step:
+    """One command, tap or deadline: the unit that is refused, journalled and undone."""
+
+    action: Action = field(default_factory=lambda: Action(""))
+    pages: dict[tuple[Place, bool], Page] = field(default_factory=dict)
+    entries: list[facts.Entry] = field(default_factory=list)
+    """What it added to the journal, once it is over."""
+    rolls: list[int] = field(default_factory=list)
+    actor: int = 0
+    """The character that a button or `/as` has chosen."""
+    secretly: bool = False
+    """What is told now is for the speaker and the GM alone."""
+    approved: bool = False
+    """The GM has approved this action, or it has been confirmed."""
+    settled: bool = False
+    """Rolled or decided something, so that only the GM may undo it."""
+    recheck_waits: bool = False
+    """Who is present has changed, though the game may not have."""
+    replaced_game: bool = False
+    """The game was put back or replaced: leave no undo step, and ask everything afresh."""
+    new_campaign: bool = False
+    """The ids of the game's characters now stand for other characters."""
+    revokes_links: bool = False
+    erases_table: bool = False
+    chosen_table: str | None = None
+
+
+class Draft(ABC, Generic[SheetT, SceneT]):
+    def __init__(self, table: Table, event: Event, world: World, logs: Logs) -> None:
+        self.table, self.event, self.world, self.logs = table, event, world, logs
+        self.user = event.sender.id if event.sender else ""
+        self.place = event.place
+        self.scene_id = event.place.topic
+        self.remote = event.place.private and event.place.chat != table.chat.chat
+        """A private chat is reaching a group's table."""
+        self.message_id = event.message_id if isinstance(event, Message) else ""
+        self.step = Step()
+        self.steps: list[Step] = []
+        """Those that succeeded."""
+        self.faces: list[int] = []
+        self.tapped: Choice | None = None
+        self.prose = ""
+        """The message less its commands and sheets."""
+        self._game: Game[SheetT, SceneT] | None = None
+
+    @abstractmethod
+    def _game_type(self) -> type[Game[SheetT, SceneT]]: ...
+
+    @abstractmethod
+    def _blank_scene(self) -> SceneT: ...
+
+    @abstractmethod
+    def _sees_secrets(self) -> bool: ...
+
+    @property
+    def game(self) -> Game[SheetT, SceneT]:
+        if self._game is None:
+            self._game = decode(self.table.game, self._game_type())
+        return self._game
+
+    @property
+    def scene(self) -> SceneT:
+        scenes = self.game.scenes
+        if self.scene_id not in scenes:
+            scenes[self.scene_id] = self._blank_scene()
+        return scenes[self.scene_id]
+
+    @property
+    def sheets(self) -> dict[int, SheetT]:
+        return {who: character.sheet for who, character in self.game.characters.items()}
+
+    def __getitem__(self, who: int) -> Character[SheetT]:
+        return self.game.characters[who]
+
+    def characters(self, figures: Iterable[Figure]) -> list[Character[SheetT]]:
+        return [self[each.id] for each in figures]
+
+    def names(self, characters: Iterable[int]) -> Text:
+        return listed(self[who] for who in characters)
+
+    def set_game(self, system: str, stored: Raw) -> None:
+        self.table.system, self.table.game, self._game = system, stored, None
+
+    def set_table(self, table: Table) -> None:
+        self.table, self._game = table, None
+
+    def store_game(self) -> None:
+        if game := self._game:
+            blank = self._blank_scene()
+            game.scenes = {name: scene for name, scene in game.scenes.items() if scene != blank}
+            self.table.game = Raw(encode(game))
+
+    @contextmanager
+    def visiting(self, scene_id: str) -> Iterator[None]:
+        """Act and speak in one of the group's scenes."""
+        here = self.scene_id, self.place
+        self.scene_id, self.place = scene_id, replace(self.table.chat, topic=scene_id)
+        try:
+            yield
+        finally:
+            self.scene_id, self.place = here
+
+    @property
+    def in_private(self) -> bool:
+        """Whether what is said now reaches the speaker alone, away from the group."""
+        return self.remote and self.place.private
+
+    @property
+    def in_secret(self) -> bool:
+        return self.step.secretly or self.in_private
+
+    @property
+    def me(self) -> Member:
+        if self.user not in self.table.members:
+            raise Refusal("person.anonymous")
+        return self.table.members[self.user]
+
+    @property
+    def is_gm(self) -> bool:
+        return bool(self.user) and self.user == self.table.gm
+
+    def person(self, user: str) -> About:
+        member = self.table.members.get(user)
+        return About((member and member.name) or self.t("person.someone"), user=user)
+
+    @property
+    def t(self) -> Language:
+        code = self.table.language
+        if self.in_private and self.user in self.table.members:
+            code = self.me.private_language or code
+        return language_or_default(code)
+
+    @property
+    def page(self) -> Page:
+        key = self.place, self.in_secret
+        if key not in self.step.pages:
+            self.step.pages[key] = Page(self.place, self.scene_id, key[1])
+        return self.step.pages[key]
+
+    def die(self, sides: int) -> int:
+        if len(self.faces) >= MOST_DICE and isinstance(self.event, Message | Tap):
+            raise Refusal("roll.too_many_dice", most=MOST_DICE)
+        face = self.world.dice(sides, len(self.faces))
+        self.faces.append(face)
+        self.page.loose_dice.setdefault(sides, []).append(face)
+        self.step.settled = True
+        return face
+
+    def say(self, message: str, /, **values: Value | Figure) -> None:
+        """Say something that is no event, and so is not kept."""
+        told = facts.Told(message, _as_values(values))
+        self.page.lines.append(word(self.t, told, secrets=self._sees_secrets()))
+
+    def record(self, fact: Fact) -> None:
+        page = self.page
+        page.lines.append(word(self.t, fact, secrets=self._sees_secrets()))
+        page.facts.append(fact)
+
+    def tell(self, message: str, /, **values: Value | Figure) -> None:
+        self.record(facts.Told(message, _as_values(values)))
+
+    def tell_heading(self, message: str, /, **values: Value | Figure) -> None:
+        """Give the next roll number to the dice that have just fallen."""
+        dice, self.page.loose_dice = self.page.loose_dice, {}
+        self.record(facts.Heading(message, _as_values(values), self._number(dice)))
+
+    def tell_throw(self, message: str, dice: Text, faces: str, total: int) -> None:
+        self.record(facts.Throw(message, {"dice": dice, "faces": faces}, total))
+
+    def tell_die(self, message: str, sides: int, face: int, /, **values: Value | Figure) -> None:
+        """Give the next roll number to one die that has fallen."""
+        self.page.loose_dice[sides].remove(face)
+        values |= {"sides": sides, "face": face}
+        self.record(facts.LoneDie(message, _as_values(values), self._number({sides: [face]})))
+
+    def _number(self, dice: dict[int, list[int]]) -> int:
+        self.table.rolls += 1
+        self.step.rolls.append(self.table.rolls)
+        self.page.rolls.append(Roll(self.table.rolls, dice))
+        return self.table.rolls
+
+    def narrate(self, words: str) -> None:
+        if words:
+            self.record(facts.Narration(one_line(words, _LONGEST_NARRATION)))
+
+    def show(self, card: Card) -> None:
+        self.page.cards.append(card)
+
+    def offer(self, *choices: Choice) -> None:
+        self.page.choices += choices
+
+    def button(self, label: str, command: str, /, **slots: object) -> Choice:
+        """For anyone. `label` is a message's id."""
+        return Choice(self.t(label), action(command, **slots))
+
+    def again(self, label: str, /, **slots: object) -> Choice:
+        """A button for the running action, with something filled in that it lacked."""
+        filled = self.step.action.filled(**slots)
+        filled.typed = f"{filled.typed} → {label}" if filled.typed else label
+        if self.step.actor:
+            return Choice(label, filled, characters=(self.step.actor,))
+        return Choice(label, filled, self.user)
+
+
+def _as_values(values: dict[str, Value | Figure]) -> dict[str, Value]:
+    return {
+        key: as_text(each) if isinstance(each, Figure) else each for key, each in values.items()
+    }

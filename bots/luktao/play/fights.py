@@ -1,0 +1,213 @@
+"""A fight's course in any system: whose turn it is, the next round, and the end."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Protocol, TypeVar
+
+from msgspec.structs import replace
+
+from luktao.play import checks
+from luktao.play.naming import by_name
+from luktao.play.system import TURN, AnyContext, AnyView, Context, Wait
+from luktao.reading.slots import NothingToActOn, Slot
+from luktao.reading.terms import Names
+from luktao.table.actions import Choice, action
+from luktao.table.facts import Text, Told
+from luktao.table.figure import Figure
+from luktao.table.game import Character, SceneT, SheetT
+from luktao.telling.phrases import as_text, inside, joined, listed
+from luktao_rules.refusal import Refusal
+from luktao_rules.turns import AnyFight
+
+FightT = TypeVar("FightT", covariant=True)
+
+_PASSED = "fight.passed"
+
+
+class _Scene(Protocol[FightT]):
+    @property
+    def fight(self) -> FightT | None: ...
+
+
+def running(scene: _Scene[FightT]) -> FightT:
+    if scene.fight is None:
+        raise NothingToActOn("fight.none")
+    return scene.fight
+
+
+def in_a_fight(view: AnyView) -> None:
+    running(view.scene)
+
+
+def fighters(view: AnyView) -> list[Figure]:
+    """Those still standing whom the speaker plays, the likeliest first."""
+    fight: AnyFight = running(view.scene)
+    mine = [each for each in view.playable if each.id in fight.fighters]
+    if not mine:
+        raise NothingToActOn("fight.you_are_not_in_it")
+    standing = [each for each in mine if fight.stands(each.id)]
+    if not standing:
+        raise Refusal("fight.is_out", name=mine[0].name)
+    return standing
+
+
+def my_fighters(ctx: Context[SheetT, SceneT]) -> list[Character[SheetT]]:
+    return ctx.characters(fighters(ctx.view))
+
+
+def next_to_act(
+    ctx: Context[SheetT, SceneT], among: list[Character[SheetT]] | None = None
+) -> Character[SheetT]:
+    """Who the speaker's turn belongs to: for the GM, the next NPC yet to act."""
+    mine = among or my_fighters(ctx)
+    return next((each for each in mine if ctx.scene.fight.has_turn(each.id)), mine[0])
+
+
+def standing(view: AnyView) -> dict[str, Figure]:
+    return by_name(view, [view[who] for who in view.scene.fight.standing()])
+
+
+def _foes(view: AnyView) -> Names[Figure]:
+    fight: AnyFight = view.scene.fight
+    one_a_side = {fight.fighters[each.id].side: each.id for each in fighters(view)}
+    foes = {foe: view[foe] for who in one_a_side.values() for foe in fight.enemies(who)}
+    names = Names(by_name(view, foes.values()))
+    # From a fighter, `/โจมตีโจรอย่างแรง` is no emote: it gets buttons, if not an attack.
+    names.proves_intent = True
+    return names
+
+
+FOE = Slot(_foes)
+
+
+def attacker(
+    ctx: Context[SheetT, SceneT],
+    target: Figure | None,
+    other: Figure | None,
+    suits: Callable[[Character[SheetT]], object],
+) -> Character[SheetT]:
+    """Of several that the speaker plays, the `other` one named, or one that `suits` the move."""
+    fight: AnyFight = ctx.scene.fight
+    mine = my_fighters(ctx)
+    if len(mine) > 1 and (named := [each for each in mine if each is other]):
+        mine = named
+    elif other and not target:
+        fight.require_enemy(mine[0].id, other.id)
+    if target:
+        fight.require_standing(target.id)
+        mine = [each for each in mine if fight.opposed(each.id, target.id)] or mine
+    hero = next_to_act(ctx, list(filter(suits, mine)) or mine)
+    if not fight.has_turn(hero.id):
+        raise Refusal("fight.already_acted", name=hero.name)
+    return hero
+
+
+def only_foe(ctx: Context[SheetT, SceneT], who: int) -> Character[SheetT] | None:
+    """An only enemy need not be named."""
+    foes = targets(ctx.scene.fight, who)
+    return ctx[foes[0]] if len(foes) == 1 else None
+
+
+def targets(fight: AnyFight, who: int) -> list[int]:
+    """One member of each unit that someone could attack."""
+    return [unit[0] for unit in fight.units() if fight.opposed(who, unit[0])]
+
+
+def unit_name(view: AnyView, unit: list[int]) -> Text:
+    if len(unit) == 1:
+        return as_text(view[unit[0]])
+    names = joined("+", (view[who] for who in (unit if len(unit) == 2 else unit[:1])))
+    return inside(lambda names: view.t("team.name", names=names), names)
+
+
+def move(who: Iterable[int], label: str, command: str, /, **slots: object) -> Choice:
+    """A button for whoever plays one of these characters. `label` is already worded."""
+    return Choice(label, action(command, **slots), characters=tuple(who))
+
+
+def for_characters(who: Iterable[int], choices: Iterable[Choice]) -> list[Choice]:
+    return [replace(choice, user="", characters=tuple(who)) for choice in choices]
+
+
+def while_waiting(key: str, choices: Iterable[Choice]) -> list[Choice]:
+    """The same buttons, good only for as long as that wait lasts."""
+    return [replace(choice, wait=key) for choice in choices]
+
+
+def this_turn(fight: AnyFight, who: int, choices: list[Choice]) -> list[Choice]:
+    """The same buttons, good only until that fighter's turn is spent, if it has one."""
+    return (
+        while_waiting(_turn_key(fight, fight.unit(who)), choices)
+        if fight.has_turn(who)
+        else choices
+    )
+
+
+def pass_turn(ctx: AnyContext, unit: list[int]) -> None:
+    running(ctx.scene).spend_turn(unit[0])
+    page = ctx.page
+    if just_passed(ctx):
+        del page.lines[-1], page.facts[-1]
+    else:
+        page.passers.clear()
+    page.passers.append(unit_name(ctx.view, unit))
+    ctx.tell(_PASSED, names=listed(page.passers), count=len(page.passers))
+
+
+def just_passed(ctx: AnyContext) -> bool:
+    return any(isinstance(each, Told) and each.message == _PASSED for each in ctx.page.facts[-1:])
+
+
+def _turn_key(fight: AnyFight, unit: list[int]) -> str:
+    return f"turn {fight.id} {fight.round} {unit[0]}"
+
+
+def fight_key(fight: AnyFight) -> str:
+    return f"fight {fight.id}"
+
+
+def turn_waits(ctx: AnyContext) -> list[Wait]:
+    fight: AnyFight | None = ctx.scene.fight
+    if fight is None or len(fight.sides_left()) < 2:
+        return []
+    view = ctx.view
+    return [Wait(fight_key(fight), TURN)] + [
+        Wait(
+            _turn_key(fight, unit),
+            TURN,
+            unit_name(view, unit),
+            [ctx[who] for who in unit],
+            partial(ctx.system.combat.turn_moves, view, unit),
+            action("play_turn", unit=unit),
+        )
+        for unit in fight.yet_to_act()
+    ]
+
+
+def tidy(ctx: AnyContext) -> None:
+    ctx.system.tidy(ctx)
+    checks.close_if_done(ctx)
+
+
+def move_on(ctx: AnyContext) -> None:
+    """After any change: drop who is gone, then end the fight or the round if it is over."""
+    tidy(ctx)
+    fight: AnyFight | None = ctx.scene.fight
+    if fight is None or ctx.system.combat.is_mid_exchange(ctx.scene):
+        return
+    if len(fight.sides_left()) < 2:
+        end(ctx, fight.standing())
+    elif not any(map(fight.has_turn, fight.fighters)):
+        fight.next_round()
+        ctx.system.combat.round_began(ctx)
+        if ctx.scene.fight:
+            ctx.tell("fight.round", round=fight.round)
+
+
+def end(ctx: AnyContext, winners: list[int]) -> None:
+    if winners:
+        ctx.tell("fight.won", names=ctx.names(winners))
+    else:
+        ctx.tell("fight.undecided")
+    ctx.system.combat.ended(ctx, winners)
+    ctx.scene.fight = None

@@ -1,0 +1,65 @@
+"""Rewriting a table's logs, for people who change or take back their words."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from luktao.chat.events import Edited, Unsent
+from luktao.play.system import AnyContext
+from luktao.table.codec import decode, encode
+from luktao.table.facts import Entry
+from luktao.table.logs import RECENT, STORY
+from luktao.telling.times import DAY
+
+T = TypeVar("T")
+
+_REACH = 30 * DAY
+"""How long after a message an edit or an unsend is sure to find it."""
+
+
+def rewrite(
+    ctx: AnyContext,
+    log: str,
+    kind: type[T],
+    change: Callable[[T], T | None],
+    *,
+    holding: list[str],
+    last: int = 0,
+) -> bool:
+    """Whether anything changed. Decodes only the entries that hold one of some texts."""
+    needles = [encode(text)[1:-1] for text in holding]
+
+    def rewritten(stored: bytes) -> bytes:
+        if not any(needle in stored for needle in needles):
+            return stored
+        changed = change(decode(stored, kind))
+        return b"" if changed is None else encode(changed)
+
+    before = ctx.logs.raw(log, last)
+    after = list(map(rewritten, before))
+    first = next((at for at, stored in enumerate(before) if stored != after[at]), None)
+    if first is None:
+        return False
+    ctx.logs.replace_newest(log, len(before) - first, list(filter(None, after[first:])))
+    if log == STORY:
+        ctx.table.story_bytes += sum(map(len, after)) - sum(map(len, before))
+    return True
+
+
+def tail_holding(ctx: AnyContext, log: str, event: Edited | Unsent) -> int:
+    """How many of a log's newest entries it takes to hold all of a message's. 0 if it has none."""
+    needle, found = b'"message_id":' + encode(event.message_id), 0
+    for depth, stored in enumerate(ctx.logs.newest_first(log), 1):
+        if needle in stored:
+            found = depth
+        elif found or (depth % RECENT == 0 and _is_out_of_reach(ctx, stored)):
+            break
+    return found
+
+
+def _is_out_of_reach(ctx: AnyContext, stored: bytes) -> bool:
+    return decode(stored, Entry).at < ctx.world.now - _REACH
+
+
+def is_from(ctx: AnyContext, event: Edited | Unsent, entry: Entry) -> bool:
+    """Telegram numbers each chat's messages apart, so the id alone could be someone else's."""
+    return entry.message_id == event.message_id and ctx.user in ("", entry.user)

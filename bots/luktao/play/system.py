@@ -1,0 +1,337 @@
+"""What a game gives the shared commands, and the view and context that it is given in return."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, Protocol
+
+from msgspec import Raw, Struct
+
+from luktao.chat.events import Event, Mention, Message
+from luktao.chat.replies import Row
+from luktao.play.draft import Draft
+from luktao.play.rulebook import Rulebook
+from luktao.reading.commands import Command, Commands
+from luktao.reading.slots import NothingToActOn, Typed
+from luktao.table.actions import Action, Choice, action
+from luktao.table.facts import Text
+from luktao.table.figure import Figure
+from luktao.table.game import Character, Game, Option, SceneT, SheetT
+from luktao.table.logs import Logs
+from luktao.table.table import Table
+from luktao.table.view import View
+from luktao.table.world import World
+from luktao.text.catalog import Language
+from luktao_rules.turns import AnyFight, Fight
+
+NO_GAME = Raw(b"{}")
+
+TURN = "wait.turn"
+REQUEST = "wait.approval"
+
+
+@dataclass
+class Wait:
+    """Something the game waits for. Worked out from the state, never stored."""
+
+    key: str
+    """The same for as long as it is the same wait, and different for the next one."""
+    kind: str
+    """The message that lists the `names` of waits like it."""
+    name: Text = ""
+    """Empty for an open invitation, which is not listed and has no deadline."""
+    characters: Sequence[Figure] = ()
+    """Whose wait it is, or for the GM's verdict, whom it is about."""
+    moves: Callable[[], list[Choice]] = list
+    """Legal moves only, the likely one first."""
+    default: Action | None = None
+    for_gm: bool = False
+    """`/ok` and `/no` answer it, by running its default with `approved` filled in."""
+
+
+class Written(Struct, omit_defaults=True):
+    """What a sheet's text says, or the text that changes one."""
+
+    content: Any
+    """Of the system's `written_type`."""
+    name: str = ""
+    unread: list[str] = []
+    system: str = ""
+
+
+class Named(Protocol):
+    name: str
+
+
+class Combat(Generic[SheetT, SceneT]):
+    """A game's own part of a fight. Sides, turns, rounds and the end are shared."""
+
+    def read_options(self, view: GameView[SheetT, SceneT], text: str) -> tuple[dict[str, int], str]:
+        """What `/fight` says of the kind of fight, and the text without that."""
+        return {}, text
+
+    def begin(self, ctx: Context[SheetT, SceneT], options: dict[str, int]) -> AnyFight:
+        return Fight(id=ctx.game.next_id())
+
+    def turn_moves(self, view: GameView[SheetT, SceneT], unit: list[int]) -> list[Choice]:
+        """What a fighter or team can do with its turn. The likely move first."""
+        return [Choice(view.t("button.pass"), action("pass"), characters=tuple(unit))]
+
+    def play_turn(self, ctx: Context[SheetT, SceneT], unit: list[int]) -> bool:
+        """Spend the turn of someone who is not there to. False if they just pass."""
+        return False
+
+    def is_mid_exchange(self, scene: SceneT) -> bool:
+        """Whether something must be settled before the round, or the fight, can end."""
+        return False
+
+    def round_began(self, ctx: Context[SheetT, SceneT]) -> None:
+        """May end the fight."""
+
+    def ended(self, ctx: Context[SheetT, SceneT], winners: list[int]) -> None:
+        """Just before the fight leaves the scene. No winners means that it was undecided."""
+
+    def rows(self, ctx: Context[SheetT, SceneT]) -> list[Row]:
+        """What is special about this fight, for its card."""
+        return []
+
+
+class System(ABC, Generic[SheetT, SceneT]):
+    """A game must say how its sheets are read and shown. All else has a default."""
+
+    name: str
+    game_type: type[Game[SheetT, SceneT]]
+    character_type: type[Character[SheetT]]
+    scene_type: Callable[[], SceneT]
+    written_type: type[Any]
+    commands: Sequence[Commands] = ()
+    options: Sequence[Option] = ()
+    combat: Combat[SheetT, SceneT] = Combat()
+    ready_made = 0
+    """How many `NAME.ready.N` its catalog has."""
+    rule_words: Sequence[str] = ()
+
+    @abstractmethod
+    def claims(self, text: str, /) -> int:
+        """How many things in a text are this system's own notation."""
+
+    @abstractmethod
+    def read_sheet(self, text: str, /, *, npc: bool) -> Written:
+        """Refuses a text that is no sheet."""
+
+    @abstractmethod
+    def read_changes(self, typed: Typed[Any], text: str, /) -> Written:
+        """Any part of a sheet. Refuses a text that says nothing."""
+
+    @abstractmethod
+    def sheet_from(
+        self,
+        ctx: Context[SheetT, SceneT],
+        written: Any,
+        old: Character[SheetT] | None,
+        npc: bool,
+        /,
+    ) -> SheetT:
+        """In place of an `old` one, it keeps what play has done. `old` is a copy."""
+
+    @abstractmethod
+    def amend(self, ctx: Context[SheetT, SceneT], copy: Character[SheetT], written: Any, /) -> None:
+        """Change what was written, and never heal."""
+
+    @abstractmethod
+    def sheet_rows(self, view: GameView[SheetT, SceneT], hero: Character[SheetT], /) -> list[Row]:
+        """The whole sheet."""
+
+    @abstractmethod
+    def values(self, sheet: SheetT, /) -> dict[str, int]:
+        """The numbers whose changes are recorded, under labels that need no translating."""
+
+    def glance_rows(self, view: GameView[SheetT, SceneT], hero: Character[SheetT], /) -> list[Row]:
+        """Its current values, briefly, for the party's and the fight's cards."""
+        return [Row(" · ".join(f"{k} {n}" for k, n in self.values(hero.sheet).items()))]
+
+    def over_budget(self, view: GameView[SheetT, SceneT], sheet: SheetT, /) -> list[str]:
+        """Each way that a player's sheet breaks the rules of creation, worded."""
+        return []
+
+    def suggestions(
+        self, view: GameView[SheetT, SceneT], hero: Character[SheetT], /
+    ) -> list[Choice]:
+        """What its player may want to do next, outside a fight."""
+        return []
+
+    def has_fallen(self, hero: Character[SheetT], /) -> bool:
+        """Whether a fight leaves it out unless it is named."""
+        return False
+
+    def items(self, sheet: SheetT, /) -> list[Any]:
+        """The sheet's own list of what is carried. Each is `Named`."""
+        return []
+
+    def item_text(self, item: Any, /) -> str:
+        return str(item.name)
+
+    def abilities(self, sheet: SheetT, /) -> Sequence[Named]:
+        """Its clichés or skills."""
+        return []
+
+    def defences(self, view: GameView[SheetT, SceneT], sheet: SheetT, /) -> dict[str, str]:
+        """The abilities that `/auto` may put in the sheet's `defends_with`, each with a label."""
+        return {}
+
+    def roll_choices(self, hero: Character[SheetT], /) -> list[Choice]:
+        """What a bare `/roll` offers from this sheet. Each action has a `says` slot."""
+        return []
+
+    def target_for(self, view: GameView[SheetT, SceneT], notation: str, /) -> int | None:
+        """The total that the speaker's plain dice must reach, if the scene has set one."""
+        return None
+
+    def waits(self, ctx: Context[SheetT, SceneT], /) -> list[Wait]:
+        """What the scene waits for, apart from turns and requests."""
+        return []
+
+    def tidy(self, ctx: Context[SheetT, SceneT], /) -> None:
+        """After any change: bring the scene in line with the characters, who may have fallen,
+        been healed, been edited or be gone altogether."""
+        if fight := ctx.scene.fight:
+            for who in fight.fighters.keys() - ctx.game.characters.keys():
+                fight.remove(who)
+
+    def check_ended(self, scene: SceneT, /) -> None:
+        """The scene's check has been closed or replaced."""
+        return
+
+    def episode_began(self, ctx: Context[SheetT, SceneT], /) -> None:
+        """The GM has started a new sitting."""
+        return
+
+
+AnySystem = System[Any, Any]
+
+
+@dataclass(slots=True)
+class GameView(View[SheetT, SceneT]):
+    """A view that knows its game and its language. All reading starts from one."""
+
+    rulebook: Rulebook[AnySystem]
+    system: System[SheetT, SceneT]
+    t: Language
+    world: World
+    remote: bool
+    secretly: bool
+    """A roll made now is for the speaker and the GM alone."""
+    mentions: tuple[Mention, ...] | None
+    """None if the message has no @ in it."""
+
+    @property
+    def scene(self) -> SceneT:
+        return self._game.scenes.get(self.scene_id) or self.system.scene_type()
+
+    def has_fallen(self, figure: Figure) -> bool:
+        """Play shows this much, even of a veiled sheet."""
+        return self.system.has_fallen(self._game.characters[figure.id])
+
+    def fight_of(self, who: int) -> str | None:
+        """The scene in whose fight a character is standing."""
+        scenes = self._game.scenes.items()
+        return next((key for key, each in scenes if each.fight and each.fight.stands(who)), None)
+
+    @property
+    def in_scene(self) -> list[Figure]:
+        return [each for each in self.figures if each.scene == self.scene_id and not each.hidden]
+
+    @property
+    def own(self) -> Figure | None:
+        """The speaker's character in use, unless a button or `/as` has chosen another."""
+        return self.figure(self.actor) or next(iter(self.owned_by(self.user)), None)
+
+    @property
+    def playable(self) -> list[Figure]:
+        """Whom the speaker may be acting as, the likeliest first. The GM is likeliest an NPC."""
+        if actor := self.figure(self.actor):
+            return [actor]
+        npcs = [each for each in self.in_scene if not each.owner] if self.is_gm else []
+        return npcs + self.owned_by(self.user)
+
+    def owned_by(self, user: str) -> list[Figure]:
+        """The one in use first."""
+        if (member := self.table.members.get(user)) is None:
+            return []
+        owned = [each for each in self._game.characters.values() if each.owner == user]
+        return sorted(owned, key=lambda each: each.id != member.character)
+
+    @property
+    def saved(self) -> dict[str, str]:
+        """The speaker's saved rolls and lists."""
+        member = self.table.members.get(self.user)
+        return member.saved if member else {}
+
+    def player_of(self, figure: Figure) -> str:
+        return figure.owner or self.table.gm
+
+    def is_away(self, user: str) -> bool:
+        member = self.table.members.get(user)
+        return member is not None and (member.gone or member.away_until > self.world.now)
+
+    @property
+    def is_playing(self) -> bool:
+        fight = self.scene.fight
+        return self.alone or bool(fight and any(e.id in fight.fighters for e in self.playable))
+
+    def is_everyday(self, word: str) -> bool:
+        return word in self.rulebook.everyday
+
+    def forms(self, word: str, text: str) -> tuple[GameView[Any, Any], Sequence[Command]]:
+        view, rulebook = self, self.rulebook
+        if word in rulebook.pick_game and not self.is_chosen:
+            system = rulebook.claimant(text, self.system)
+            view = self if system is self.system else self.but(system=system, _game=Game())
+        if forms := rulebook.forms[view.system.name].get(word):
+            return view, forms
+        raise NothingToActOn("system.other_command", system=self.t(f"{self.system.name}.title"))
+
+
+AnyView = GameView[Any, Any]
+
+
+class Context(Draft[SheetT, SceneT]):
+    """All that a command can see and do."""
+
+    def __init__(
+        self, rulebook: Rulebook[AnySystem], table: Table, event: Event, world: World, logs: Logs
+    ) -> None:
+        super().__init__(table, event, world, logs)
+        self.rulebook = rulebook
+        mentioning = isinstance(event, Message) and "@" in event.text
+        self._mentions = event.mentions if isinstance(event, Message) and mentioning else None
+
+    @property
+    def system(self) -> System[SheetT, SceneT]:
+        return self.rulebook.systems[self.table.system]
+
+    @property
+    def view(self) -> GameView[SheetT, SceneT]:
+        """For the speaker, in the place where the step is now speaking."""
+        seen = self.table, self.game, self.logs, self.user, self.place.private, self.scene_id
+        played = self.rulebook, self.system, self.t, self.world, self.remote, self.in_secret
+        return GameView(*seen, self.step.actor, *played, self._mentions)
+
+    def start_game(self, system: AnySystem, options: dict[str, int]) -> None:
+        serial = self.game.serial
+        self.set_game(system.name, NO_GAME)
+        self.game.serial, self.game.options = serial, options
+
+    def _game_type(self) -> type[Game[SheetT, SceneT]]:
+        return self.system.game_type
+
+    def _blank_scene(self) -> SceneT:
+        return self.system.scene_type()
+
+    def _sees_secrets(self) -> bool:
+        return self.place.private and self.view.sees_secrets
+
+
+AnyContext = Context[Any, Any]

@@ -1,0 +1,129 @@
+"""Keeps track of what each scene waits for, and plays for whoever is away."""
+
+from collections.abc import Callable
+from functools import partial
+
+from luktao.play import dispatch, fights
+from luktao.play.system import REQUEST, AnyContext, AnyView, Wait
+from luktao.reading.slots import NothingToActOn
+from luktao.table.actions import Choice, action
+from luktao.table.game import Request
+from luktao.table.table import Prompt
+from luktao.telling.phrases import as_text
+
+
+def current(ctx: AnyContext) -> list[Wait]:
+    """In this scene, the most pressing first."""
+    requests = [each for each in ctx.game.requests if ctx[each.character].scene == ctx.scene_id]
+    return [
+        *ctx.system.waits(ctx),
+        *(_request_wait(ctx, request) for request in requests),
+        *fights.turn_waits(ctx),
+    ]
+
+
+def named(ctx: AnyContext) -> list[Wait]:
+    """Without the open invitations."""
+    return [wait for wait in current(ctx) if wait.name]
+
+
+def of_speaker(ctx: AnyContext) -> list[Wait]:
+    return [wait for wait in named(ctx) if ctx.user and ctx.user in users(ctx, wait)]
+
+
+def anything_awaited(view: AnyView) -> None:
+    prompts = view.table.prompts.values()
+    if not any(each.scene == view.scene_id and not each.invitation for each in prompts):
+        raise NothingToActOn("wait.nothing")
+
+
+def users(ctx: AnyContext, wait: Wait) -> list[str]:
+    if wait.for_gm:
+        return [ctx.table.gm]
+    return list(dict.fromkeys(each.owner or ctx.table.gm for each in wait.characters))
+
+
+def moves(wait: Wait) -> list[Choice]:
+    return fights.while_waiting(wait.key, wait.moves())
+
+
+def verdict_moves(ctx: AnyContext, key: str) -> list[Choice]:
+    return [ctx.button("button.ok", "ok", wait=key), ctx.button("button.no", "no", wait=key)]
+
+
+def _request_wait(ctx: AnyContext, request: Request) -> Wait:
+    character, key = ctx[request.character], f"request {request.id}"
+    verdict = action("judge_request", request=request.id)
+    choices = partial(verdict_moves, ctx, key)
+    return Wait(key, REQUEST, as_text(character), [character], choices, verdict, for_gm=True)
+
+
+def paused(ctx: AnyContext) -> bool:
+    """Automatic play stops after a whole round with no person in it."""
+    fight = ctx.scene.fight
+    return bool(fight and fight.round > fight.attended + 1)
+
+
+def settle(ctx: AnyContext) -> None:
+    """After a change: move every scene on as far as it goes without a person."""
+    game, table = ctx.game, ctx.table
+    game.requests = [each for each in game.requests if each.character in game.characters]
+    if ctx.step.replaced_game:
+        table.prompts.clear()
+    elif ctx.user and not ctx.remote and ctx.scene.fight:
+        ctx.scene.fight.attended = ctx.scene.fight.round
+    scenes = [ctx.scene_id, *game.scenes, *(prompt.scene for prompt in table.prompts.values())]
+    scenes += [ctx[request.character].scene for request in game.requests]
+    for scene_id in dict.fromkeys(scenes):
+        with ctx.visiting(scene_id):
+            fights.move_on(ctx)
+            _update_prompts(ctx, play_defaults(ctx, partial(_is_unattended, ctx)))
+
+
+def _is_unattended(ctx: AnyContext, wait: Wait) -> bool:
+    prompt = ctx.table.prompts.get(wait.key)
+    if ctx.step.replaced_game or (prompt and prompt.held) or paused(ctx):
+        return False
+    return all(ctx.view.is_away(user) for user in users(ctx, wait))
+
+
+def play_defaults(ctx: AnyContext, wanted: Callable[[Wait], bool]) -> list[Wait]:
+    """Until no such wait is left. Returns the others."""
+    while True:
+        remaining = current(ctx)
+        due = [wait for wait in remaining if wait.default and wanted(wait)]
+        if not due:
+            return remaining
+        for wait in due:
+            play_default(ctx, wait)
+            # Anything but a pass may have changed what else is awaited.
+            if not fights.just_passed(ctx):
+                break
+        fights.move_on(ctx)
+
+
+def play_default(ctx: AnyContext, wait: Wait) -> None:
+    if wait.default:
+        ctx.step.settled = True
+        dispatch.perform(ctx, wait.default)
+
+
+def _update_prompts(ctx: AnyContext, waits: list[Wait]) -> None:
+    prompts, keys = ctx.table.prompts, {wait.key for wait in waits}
+    over = [key for key, each in prompts.items() if each.scene == ctx.scene_id and key not in keys]
+    for key in over:
+        del prompts[key]
+    stopped = paused(ctx)
+    for wait in waits:
+        prompt = prompts.get(wait.key)
+        if prompt is None:
+            prompt = prompts[wait.key] = Prompt(ctx.table.next_id(), held=ctx.step.replaced_game)
+            ctx.page.shows_waits = True
+            ctx.page.mentions += users(ctx, wait) if wait.name else ()
+        prompt.scene, prompt.invitation = ctx.scene_id, not wait.name
+        if stopped or wait.default is None:
+            prompt.since = None
+        elif prompt.since is None:
+            prompt.since = ctx.world.now
+    if over and any(wait.name for wait in waits):
+        ctx.page.shows_waits = True

@@ -1,0 +1,1 @@
+"""Turns what people type into `Action`s. Nothing here changes anything."""

@@ -1,0 +1,139 @@
+"""Finds the lines of a message that may be commands. It needs no table, so chatter costs little."""
+
+import re
+from collections.abc import Callable, Container, Sequence
+from dataclasses import dataclass, field
+from enum import Enum
+from functools import cache
+from typing import NamedTuple
+
+from luktao.text.catalog import vocabulary
+from luktao.text.fold import fold
+
+_PREFIXED = re.compile(r"[\s\u200b-\u200f\u2060\ufeff]*[/!／！](\S+)(.*)", re.DOTALL)
+_ADDRESSED = re.compile(r"(.+)@(\w+)", re.ASCII)
+_LATIN_WORD_GOES_ON = re.compile(r"(?!d[\d%f])[a-z]")
+_LONGEST_WORD = 40
+
+
+class Proof(Enum):
+    """How much of its text a command must understand, to show that the line was meant for it."""
+
+    NONE = "nothing"
+    GLUED = "the tail that is glued to the command's word"
+    WHOLE = "all of it"
+
+
+class Candidate(NamedTuple):
+    """A command's word that a line may hold, and the text that would follow it."""
+
+    word: str
+    text: str
+    proof: Proof = Proof.NONE
+    could_be_emote: bool = False
+    """Typed as a word that role-players also use to act, which every Thai word is."""
+    needs_whole_message: bool = False
+    """Counts only if its line is all that the message says."""
+
+
+Spotter = Callable[[str], list[Candidate]]
+"""Finds commands in a line of text that does not begin with a command's word."""
+
+
+@dataclass(slots=True)
+class CommandLine:
+    candidates: list[Candidate]
+    """The likeliest first."""
+    body: list[str] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Split:
+    lines: list[CommandLine] = field(default_factory=list)
+    prose: list[str] = field(default_factory=list)
+    for_another_bot: bool = False
+
+
+def split_message(
+    text: str, spotters: Sequence[Spotter], take_lines: Container[str], bot_handle: str = ""
+) -> Split:
+    """`take_lines` holds the words of the commands that own the lines below them."""
+    split = Split()
+    body: list[str] | None = None
+    whole = text.strip()
+    for line in text.splitlines():
+        prefixed = _PREFIXED.match(line)
+        if prefixed is None:
+            if body is not None:
+                body.append(line)
+                continue
+            split.prose.append(line)
+            for spot in spotters if line else ():
+                for candidate in spot(line):
+                    if not candidate.needs_whole_message or line.strip() == whole:
+                        split.lines.append(CommandLine([candidate]))
+            continue
+        token, rest = prefixed.groups()
+        if "@" in token and (addressed := _ADDRESSED.fullmatch(token)):
+            if addressed[2].lower() == bot_handle.lower():
+                token = addressed[1]
+            elif addressed[2].lower().endswith("bot"):
+                split.for_another_bot = True
+                continue
+        candidates = _candidates(token, rest)
+        if not candidates or candidates[0].proof is not Proof.NONE:
+            candidates += [each for spot in spotters for each in spot(line)][:1]
+        if candidates:
+            split.lines.append(CommandLine(candidates))
+            body = split.lines[-1].body if candidates[0].word in take_lines else None
+        else:
+            (split.prose if body is None else body).append(line)
+    return split
+
+
+def _candidates(token: str, rest: str) -> list[Candidate]:
+    """Each command whose word begins the token, longest first."""
+    folded = fold(token)
+    words = vocabulary("command")
+    if tails := _tails_by_head().get(folded):
+        tail, _, after = rest.lstrip().partition(" ")
+        if tail.lower() in tails:
+            folded, rest = folded + tail.lower(), after
+    if folded in words:
+        return [Candidate(words[folded], rest, Proof.NONE, not folded.isascii())]
+    candidates = []
+    for word in _words_by_initial().get(folded[:1], ()):
+        if not folded.startswith(word):
+            continue
+        if word.isascii() and _LATIN_WORD_GOES_ON.match(folded, len(word)):
+            continue
+        cut = next((cut for cut in range(_LONGEST_WORD) if fold(token[:cut]) == word), None)
+        if cut:
+            candidates.append(
+                Candidate(words[word], token[cut:] + rest, Proof.GLUED, not word.isascii())
+            )
+    return candidates
+
+
+def command_in(line: str) -> Candidate | None:
+    """A line that is known to be a command, with or without its prefix."""
+    token, _, rest = line.strip().lstrip("/!").partition(" ")
+    return next(iter(_candidates(token, " " + rest)), None)
+
+
+@cache
+def _tails_by_head() -> dict[str, tuple[str, ...]]:
+    """A Thai command may be typed with a space inside it, as in `/ทอย ลับ`."""
+    tails: dict[str, tuple[str, ...]] = {}
+    for word in vocabulary("command"):
+        for cut in () if word.isascii() else range(2, len(word) - 1):
+            tails[word[:cut]] = (*tails.get(word[:cut], ()), word[cut:])
+    return tails
+
+
+@cache
+def _words_by_initial() -> dict[str, list[str]]:
+    words: dict[str, list[str]] = {}
+    for word in sorted(vocabulary("command"), key=len, reverse=True):
+        words.setdefault(word[0], []).append(word)
+    return words

@@ -1,0 +1,190 @@
+"""Finds terms in a text, from its start: names first, then options, and polite particles last."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from luktao.reading.terms import Folded, Names, Number, Term
+from luktao.text.catalog import spellings, vocabulary
+from luktao.text.fold import fold
+
+_MOST_TERMS_IN_A_CHUNK = 12
+_MOST_CHUNKS = 400
+_MOST_PARTICLES_IN_A_ROW = 6
+_PUNCTUATION = ",:;.()"
+_LATIN_AMID_THAI = re.compile(r"(?<![^\s\dก-๛])[a-z]+(?![^\s\dก-๛])", re.IGNORECASE)
+
+
+class Unclear(Exception):
+    """Text that could be any of several names, or that is nearly one."""
+
+    def __init__(self, typed: str, names: Sequence[str]) -> None:
+        super().__init__(typed)
+        self.typed, self.names = typed, names
+
+
+class _Found(NamedTuple):
+    start: int
+    end: int
+    term: Term[Any] | None = None
+    """None for a particle."""
+    value: Any = None
+    could_be: Sequence[str] = ()
+
+
+class Scanner:
+    """Works through one text, and keeps account of how much of it has made sense."""
+
+    def __init__(self, text: str, meanings: Mapping[str, str] | None = None) -> None:
+        self.text = text.strip()
+        self.meanings = meanings or {}
+        """For each unclear piece of the text, the name to take it for."""
+        self.unread = self.text
+        self.names_something = False
+        self.first_chunk_understood = not self.text
+        self.guessed = False
+        """Whether part of a name was taken for the whole."""
+
+    def accept(self, rest: str = "") -> None:
+        """Say that a grammar has made sense of everything before `rest`."""
+        glued = rest[:1].strip() and not self.text.removesuffix(rest)[-1:].isspace()
+        self.first_chunk_understood = not glued or only_particles(rest.split()[0])
+        self.names_something = True
+        self.unread = rest.strip()
+
+    def read(self, *terms: Term[Any]) -> str:
+        """Fill the terms, up to the first chunk not wholly understood, and return the rest."""
+        if not self.unread:
+            return ""
+        search = _Search(self.unread.split(maxsplit=_MOST_CHUNKS), terms, self.meanings)
+        from_the_start, text = self.unread == self.text, search.folded.text
+        if from_the_start and any(t.proves_intent and t.matches(search.folded, 0) for t in terms):
+            self.first_chunk_understood = True
+        at = meant = idle = 0
+        while idle <= _MOST_PARTICLES_IN_A_ROW and (found := search.chunk(at)):
+            self.first_chunk_understood |= from_the_start
+            at, idle = found[-1].end, idle + 1
+            for each in found:
+                if len(each.could_be) > 1:
+                    raise Unclear(text[each.start : each.end], each.could_be)
+                if each.term is not None:
+                    each.term.values.append(each.value)
+                    self.names_something = True
+                    self.guessed |= bool(each.could_be)
+                    meant, idle = at, 0
+        if at == len(text):
+            self.first_chunk_understood = True
+            self.unread = ""
+        else:
+            search.question_near_miss(at)
+            self.unread = self.unread.split(maxsplit=search.folded.chunk_at(meant))[-1]
+        return self.unread
+
+    def read_part(self, part: str, *terms: Term[Any]) -> str:
+        """Read some text by itself, such as one side of a `vs`, and return what is left of it."""
+        return Scanner(part, self.meanings).read(*terms)
+
+
+class _Search:
+    def __init__(
+        self, chunks: list[str], terms: Sequence[Term[Any]], meanings: Mapping[str, str]
+    ) -> None:
+        self.folded = Folded(chunks)
+        self.names: list[Names[Any]] = []
+        self.options: list[Term[Any]] = []
+        for term in sorted(terms, key=lambda term: term.gives_way):
+            if not isinstance(term, Names):
+                self.options.append(term)
+            elif term.named:
+                self.names.append(term)
+                for typed, name in meanings.items():
+                    term.take_for(typed, name)
+        self.dead_ends: set[tuple[int, bool]] = set()
+
+    def chunk(self, at: int) -> list[_Found]:
+        if at == len(self.folded.text):
+            return []
+        return self._extend([], at, guess=False) or self._extend([], at, guess=True)
+
+    def _extend(self, path: list[_Found], at: int, *, guess: bool) -> list[_Found]:
+        """A way on to the end of a chunk. `guess` allows one part of a name on the way."""
+        if path and at in self.folded.ends:
+            return path
+        if (at, guess) in self.dead_ends or len(path) == _MOST_TERMS_IN_A_CHUNK:
+            return []
+        for step in self._steps(path, at, guess=guess):
+            if way := self._extend([*path, step], step.end, guess=guess and not step.could_be):
+                return way
+        self.dead_ends.add((at, guess))
+        return []
+
+    def _steps(self, path: list[_Found], at: int, *, guess: bool) -> Iterator[_Found]:
+        taken = [step.term for step in path]
+
+        def has_room(term: Term[Any]) -> bool:
+            return len(term.values) + taken.count(term) < term.most
+
+        names = list(filter(has_room, self.names))
+        for terms in (names, filter(has_room, self.options)):
+            steps = [
+                _Found(at, end, term, value)
+                for term in terms
+                for end, value in term.matches(self.folded, at)
+            ]
+            yield from sorted(steps, key=self._unlikelihood)
+        if guess:
+            guesses = [
+                _Found(at, end, term, term.named[could_be[0]], could_be)
+                for term in names
+                for end, could_be in term.parts(self.folded, at)
+            ]
+            yield from sorted(guesses, key=self._unlikelihood)
+        if self.folded.text[at] in _PUNCTUATION:
+            yield _Found(at, at + 1)
+        for end in self.folded.word_ends(vocabulary("particle"), at):
+            yield _Found(at, end)
+
+    def _unlikelihood(self, step: _Found) -> tuple[bool, int]:
+        return isinstance(step.term, Names) and self._swallows_a_number(step), -step.end
+
+    def _swallows_a_number(self, step: _Found) -> bool:
+        """In `/hurt โจร 2` the 2 is the harm, though โจร2 exists. In `/attack โจร 2` it is not."""
+        last = self.folded.chunk_at(step.end - 1)
+        return (
+            last > self.folded.chunk_at(step.start)
+            and self.folded.chunks[last].isdigit()
+            and any(isinstance(term, Number) and term.bare and not term for term in self.options)
+            and not any(chunk.isdigit() for chunk in self.folded.chunks[last + 1 :])
+        )
+
+    def question_near_miss(self, at: int) -> None:
+        index = self.folded.chunk_at(at)
+        for term in self.names:
+            wanted = not term.optional and (not term or term.most > 1)
+            if wanted and (near := term.near(self.folded.chunks[index])):
+                raise Unclear(self.folded.chunks[index], near)
+
+
+def only_particles(text: str) -> bool:
+    return not Scanner(text).read()
+
+
+def without_particles(text: str) -> str:
+    """Less the polite words that follow it after a space."""
+    words = text.split()
+    while len(words) > 1 and fold(words[-1]) in spellings("particle", "polite"):
+        words.pop()
+    return " ".join(words)
+
+
+def split_at(text: str, word: str) -> list[str]:
+    """Cut a text wherever an option word, such as `vs`, stands by itself."""
+    parts: list[list[str]] = [[]]
+    ways = spellings("option", word)
+    text = _LATIN_AMID_THAI.sub(lambda it: f" {it[0]} " if it[0].lower() in ways else it[0], text)
+    for chunk in text.split():
+        if fold(chunk) in ways:
+            parts.append([])
+        else:
+            parts[-1].append(chunk)
+    return [" ".join(part) for part in parts]

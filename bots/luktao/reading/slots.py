@@ -1,0 +1,98 @@
+"""A slot is one thing that a command takes, with how to find it in what was typed.
+
+A command declares a slot by annotating a parameter: `Annotated[int, Slot(find=…)]`.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any, Generic, NamedTuple, Protocol, TypeVar
+
+from luktao.reading.scanner import Scanner, only_particles
+from luktao.reading.terms import Flag, Number, Term
+from luktao.text.fold import one_line
+from luktao_rules.refusal import Refusal
+
+ViewT = TypeVar("ViewT")
+
+
+class NothingToActOn(Refusal):
+    """A game's verb with no game that it could apply to, so perhaps only a role-player's emote."""
+
+
+class Typed(Scanner, Generic[ViewT]):
+    """What follows a command's word, as one of its forms is reading it."""
+
+    def __init__(
+        self, view: ViewT, word: str, text: str, body: str, file: str, meanings: Mapping[str, str]
+    ) -> None:
+        super().__init__(text, meanings)
+        self.view, self.word, self.file = view, word, file
+        self.body = body
+        """The lines below, for the commands that take them."""
+        self.found: dict[str, Any] = {}
+        """The slots read so far. None stands for one that the text does not fill."""
+
+    @property
+    def whole(self) -> str:
+        return f"{self.text}\n{self.body}".rstrip()
+
+    @property
+    def empty(self) -> bool:
+        return not self.body.strip() and only_particles(self.text)
+
+    @property
+    def unknown(self) -> str:
+        """What was not understood, cut short enough to quote."""
+        return one_line(self.unread, 40)
+
+
+class Finder(Protocol):
+    """One term, or several that make one value."""
+
+    @property
+    def terms(self) -> Sequence[Term[Any]]: ...
+
+    def result(self) -> object: ...
+
+
+class Menu(NamedTuple):
+    """The question for a slot that was left empty, and a value for each button's label."""
+
+    message: str
+    answers: Sequence[tuple[str, object]]
+    personal: bool = False
+    """Only the person who was asked may answer."""
+
+
+@dataclass(frozen=True, eq=False)
+class Slot:
+    find: Callable[[Any], Finder] | None = None
+    """Takes the view. The terms of all such slots are looked for together, in any order."""
+    parse: Callable[[Typed[Any]], object] | None = None
+    """Runs afterwards, on what is left. It may refuse, and it gives None if the slot is empty.
+
+    It sees the slots before it in `found`, and may fill there a parameter that has no slot.
+    """
+    ask: Callable[[Any], Menu] | None = None
+    """Takes the view. For a slot with no default: what to ask when it is empty."""
+
+
+def flag(word: str) -> Slot:
+    return Slot(lambda view: Flag(word))
+
+
+def refuse_unknown(message: str) -> Callable[[Typed[Any]], None]:
+    """For a command's `leftover`: text in which nothing at all was understood is an error."""
+
+    def refuse(typed: Typed[Any]) -> None:
+        if typed.unread and not typed.names_something:
+            raise Refusal(message, typed=typed.unknown)
+
+    return refuse
+
+
+All = Annotated[bool, flag("all")]
+Off = Annotated[bool, flag("off")]
+PageNumber = Annotated[int, Slot(lambda view: Number())]
+Says = Annotated[str, Slot(parse=lambda typed: typed.read() or None)]
+"""The speaker's own words, after all that the command takes. Shown, and never interpreted."""

@@ -1,0 +1,26 @@
+"""A character, apart from its sheet."""
+
+from msgspec import Struct
+
+
+class Figure(Struct, kw_only=True, omit_defaults=True):
+    """All that a view tells of a character unasked. `View.sheet` gives the rest, if it may."""
+
+    id: int
+    name: str
+    owner: str = ""
+    """Empty for an NPC, and for an imported character that nobody has claimed."""
+    npc: bool = False
+    scene: str = ""
+    kind: str = ""
+    """The name shared by NPCs made together: โจร for โจร1 to โจร3."""
+    hidden: bool = False
+    """Made in private, and not yet brought on."""
+    veiled: bool = False
+    """Its sheet is for the GM's eyes only, even once it is brought on."""
+    played: bool = False
+    """Has rolled or tried a check, so changes need the GM."""
+    approved: bool = False
+    """The GM has let its sheet stand over budget."""
+    revision: int = 0
+    """Changes whenever its sheet is rewritten, so that an approval is of one version."""

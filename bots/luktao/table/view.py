@@ -1,0 +1,115 @@
+"""A table as one person may see it in one place. Secrets leave through here or not at all."""
+
+import dataclasses
+from collections.abc import Iterator
+from typing import Any, Generic, Self
+
+from msgspec.structs import replace
+
+from luktao.table.codec import decode
+from luktao.table.facts import About, Entry, Roll
+from luktao.table.figure import Figure
+from luktao.table.game import Character, Game, Option, SceneT, SheetT
+from luktao.table.logs import JOURNAL, Logs
+from luktao.table.table import Table
+
+
+@dataclasses.dataclass(slots=True)
+class View(Generic[SheetT, SceneT]):
+    """The game and the logs are private to it, and it gives characters without their sheets."""
+
+    table: Table
+    _game: Game[SheetT, SceneT]
+    _logs: Logs
+    user: str
+    alone: bool
+    """Nobody else reads the reply. In a group, even the GM gets the public view."""
+    scene_id: str
+    actor: int
+    """The character that a button or `/as` has chosen, if any."""
+
+    def but(self, **changes: Any) -> Self:
+        return dataclasses.replace(self, **changes)
+
+    @property
+    def known(self) -> Self:
+        """All that the viewer knows, and so may type in full, even where it must not be shown."""
+        return self if self.alone else self.but(alone=True)
+
+    @property
+    def is_gm(self) -> bool:
+        return bool(self.user) and self.user == self.table.gm
+
+    @property
+    def sees_secrets(self) -> bool:
+        return self.alone and (self.is_gm or self.table.chat.private)
+
+    @property
+    def figures(self) -> list[Figure]:
+        everyone = self._game.characters.values()
+        if self.sees_secrets:
+            return list(everyone)
+        return [each for each in everyone if not each.hidden or each.id == self.actor]
+
+    def figure(self, who: int) -> Figure | None:
+        found = self._game.characters.get(who)
+        return (
+            found
+            if found and (self.sees_secrets or not found.hidden or who == self.actor)
+            else None
+        )
+
+    def __getitem__(self, who: int) -> Figure:
+        if found := self.figure(who):
+            return found
+        raise KeyError(who)
+
+    def with_sheet(self, figure: Figure) -> Character[SheetT] | None:
+        """None for one whose sheet is the GM's secret."""
+        return None if figure.veiled and not self.sees_secrets else self._game.characters[figure.id]
+
+    def sheet(self, figure: Figure) -> SheetT | None:
+        character = self.with_sheet(figure)
+        return character.sheet if character else None
+
+    @property
+    def is_chosen(self) -> bool:
+        return self._game.chosen
+
+    @property
+    def parked(self) -> list[str]:
+        return list(self._game.parked)
+
+    def option(self, option: Option) -> int:
+        return self._game.options.get(option.word, option.default)
+
+    def journal(self) -> Iterator[Entry]:
+        """Newest first."""
+        stored = self._logs.newest_first(JOURNAL)
+        return filter(None, (self.entry(decode(each, Entry)) for each in stored))
+
+    def entries(self, log: str, last: int = 0) -> list[Entry]:
+        """Oldest first. All of them if `last` is 0."""
+        return list(filter(None, map(self.entry, self._logs.read(log, Entry, last))))
+
+    def may_read(self, entry: Entry) -> bool:
+        its_author = self.alone and bool(self.user) and entry.user == self.user
+        return not entry.secret or its_author or self.sees_secrets
+
+    def entry(self, entry: Entry) -> Entry | None:
+        """Of a secret entry, others know only who rolled, and the numbers."""
+        if self.may_read(entry):
+            return entry if self.sees_secrets else without_veiled(entry)
+        rolls = [Roll(number) for number in entry.numbers]
+        return Entry(entry.at, [], "", entry.user, "", entry.audience, rolls) if rolls else None
+
+
+def without_veiled(entry: Entry) -> Entry:
+    def is_veiled(piece: object) -> bool:
+        return isinstance(piece, About) and piece.veiled
+
+    if any(map(is_veiled, entry.pieces())):
+        entry = entry.reworded(lambda piece: "" if is_veiled(piece) else piece)
+    if any(change.veiled for change in entry.changes):
+        entry = replace(entry, changes=[each for each in entry.changes if not each.veiled])
+    return entry

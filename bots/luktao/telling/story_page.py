@@ -1,0 +1,122 @@
+"""The story as one page that needs nothing else: no script, font or picture."""
+
+from dataclasses import dataclass, field
+from datetime import date, datetime, time
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, Literal
+from zlib import crc32
+from zoneinfo import ZoneInfo
+
+from babel.dates import format_date, format_time
+
+from luktao.table import facts
+from luktao.table.facts import Entry, Fact
+from luktao.telling.wording import word_if_able
+from luktao.text.catalog import Language
+
+if TYPE_CHECKING:
+    from jinja2 import Template
+
+_HUES = 8
+
+
+@dataclass(slots=True)
+class Passage:
+    kind: Literal["post", "narration", "roll", "event"]
+    lines: list[tuple[str, str]]
+    """Each a style and its text."""
+    name: str = ""
+    player: str = ""
+    time: str = ""
+    day: str = ""
+    """Empty unless it differs from that of the passage before."""
+    scene: str = ""
+    """Likewise."""
+    undone: bool = False
+
+    @property
+    def hue(self) -> int:
+        return crc32(self.name.encode()) % _HUES
+
+
+@dataclass(slots=True)
+class Section:
+    number: int
+    """0 for what comes before the first episode."""
+    title: str = ""
+    passages: list[Passage] = field(default_factory=list)
+
+
+def render(entries: list[Entry], title: str, zone: str, t: Language) -> str:
+    chapters = _chapters(entries, ZoneInfo(zone), t)
+    days = (datetime.fromtimestamp(each.at, ZoneInfo(zone)) for each in entries[:1] + entries[-1:])
+    return _template().render(
+        t=t,
+        title=title or t("story.title"),
+        dates=" – ".join(dict.fromkeys(format_date(day, "long", t.locale) for day in days)),
+        zone=zone,
+        chapters=[each for each in chapters if each.number or each.passages],
+    )
+
+
+@cache
+def _template() -> "Template":
+    # Imported on first use: it is a fifth of the time that the engine takes to load.
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
+    environment = Environment(
+        loader=PackageLoader("luktao.telling", ""),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    return environment.get_template("story_page.html")
+
+
+def _chapters(entries: list[Entry], zone: ZoneInfo, t: Language) -> list[Section]:
+    chapters, undone = [Section(0)], {number for each in entries for number in each.undone}
+    has_scenes = any(each.scene for each in entries)
+    day: date | None = None
+    scene: str | None = None
+    for entry in entries:
+        if titles := [each.title for each in entry.facts if isinstance(each, facts.Chapter)]:
+            chapters.append(Section(len(chapters), titles[0]))
+            day = scene = None
+        elif passage := _passage(entry, t):
+            when = datetime.fromtimestamp(entry.at, zone)
+            passage.time = _clock(when.hour, when.minute, t)
+            if when.date() != day:
+                passage.day = format_date(day := when.date(), "full", t.locale)
+            if has_scenes and entry.scene != scene:
+                passage.scene = (scene := entry.scene) or t("scene.main")
+            passage.undone = bool(entry.numbers) and undone.issuperset(entry.numbers)
+            chapters[-1].passages.append(passage)
+    return chapters
+
+
+@lru_cache(maxsize=4096)
+def _clock(hour: int, minute: int, t: Language) -> str:
+    return format_time(time(hour, minute), "short", locale=t.locale)
+
+
+def _passage(entry: Entry, t: Language) -> Passage | None:
+    if entry.facts and isinstance(post := entry.facts[0], facts.Post):
+        name = post.character or post.player
+        # Thai's repetition mark follows a space, but must not start a line.
+        lines = [("words", post.words.replace(" ๆ", "\u00a0ๆ"))]
+        player = "" if post.player == name else post.player
+        return Passage("narration" if post.by_gm else "post", lines, name, player)
+    told = (fact for fact in entry.facts if not isinstance(fact, facts.Clockwork))
+    lines = [(_style(fact), text) for fact in told if (text := word_if_able(t, fact))]
+    # A blow struck without dice matters as much as one that was rolled.
+    is_roll = len(lines) > 2 or any(style == "head" for style, _ in lines)
+    return Passage("roll" if is_roll else "event", lines) if lines else None
+
+
+def _style(fact: Fact) -> str:
+    if isinstance(fact, facts.Heading | facts.LoneDie):
+        return "head"
+    if isinstance(fact, facts.Throw):
+        return "dice"
+    return "echo" if isinstance(fact, facts.Narration) else "told"
