@@ -42,7 +42,8 @@ _SHARED = (
 )
 """In the order that help lists their commands."""
 
-RULEBOOK = Rulebook([module.commands for module in _SHARED], systems())
+SHARED_COMMANDS = [module.commands for module in _SHARED]
+RULEBOOK = Rulebook(SHARED_COMMANDS, systems())
 
 
 def apology(state: bytes | None, event: Event) -> Reply | None:

@@ -6,6 +6,7 @@ from luktao.chat.replies import Row
 from luktao.games.status import menus, slots, wording
 from luktao.games.status.wording import Ctx, Hero, View
 from luktao.play import cast, fights
+from luktao.play.belongings import not_carried
 from luktao.play.fights import running
 from luktao.play.naming import EXACTLY_ANYONE, Targets, by_name, on_sheets
 from luktao.play.pauses import Blocked, Question
@@ -106,7 +107,7 @@ def attack(
         return Question("fight.attack_whom", fights.this_turn(fight, hero.id, choices), name=hero)
     chosen = next((each for each in hero.sheet.items if each.name == item), None)
     if item and not chosen:
-        raise Refusal("status.not_theirs", name=hero.name, thing=item)
+        raise not_carried(hero, item)
     weapon = BARE_HANDS if bare or (chosen and not chosen.attack) else chosen
     order = Order(weapon, slots.skill_named(hero, skill), pierce)
     wording.tell_exchange(ctx, fight.stat, _strike(ctx, hero.id, target.id, order), says)

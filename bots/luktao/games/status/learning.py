@@ -15,7 +15,7 @@ from luktao.reading.slots import Menu, Slot, Typed
 from luktao.reading.terms import Number
 from luktao.table.actions import Choice
 from luktao.telling.phrases import from_sheet
-from luktao.text.fold import name_key, one_line
+from luktao.text.fold import name_key
 from luktao_rules.refusal import Refusal
 from luktao_rules.status import growth
 from luktao_rules.status.sheet import CMB_PARTS, MAXIMUMS, VALUES, Skill, label
@@ -125,7 +125,7 @@ def _new_skill(typed: Typed[View]) -> Skill:
         if old:
             text = f"{name} {rest}"
         elif name.endswith(" "):
-            raise Refusal("status.not_theirs", name=hero.name, thing=one_line(origin, 40))
+            raise belongings.not_carried(hero, origin)
     new = notation.read_skill(text)
     if not new.name:
         raise Refusal("status.skill.usage")

@@ -7,12 +7,12 @@ from typing import Annotated, Any
 from msgspec import Struct
 
 from luktao.games.status.wording import Hero, View
+from luktao.play.belongings import not_carried
 from luktao.play.naming import on_sheets
 from luktao.reading.scanner import Scanner
 from luktao.reading.slots import Slot, Typed
 from luktao.reading.terms import Flag, Folded, Number, OneOf, Term
 from luktao.table.figure import Figure
-from luktao_rules.refusal import Refusal
 from luktao_rules.status.activities import check_task
 from luktao_rules.status.scene import Task
 from luktao_rules.status.sheet import COMPARABLE, POOLS, Skill
@@ -35,7 +35,7 @@ PlayableSkill = Annotated[str, skill_of_one(lambda view: view.playable)]
 def skill_named(hero: Hero, name: str) -> Skill | None:
     skill = hero.sheet.skill(name)
     if name and not skill:
-        raise Refusal("status.not_theirs", name=hero.name, thing=name)
+        raise not_carried(hero, name)
     return skill
 
 
