@@ -3,11 +3,7 @@
 `--rewrite` brings every language's English and comments into line with `locale/en`.
 """
 
-import os
 import re
-import shutil
-import subprocess
-import sys
 from collections import defaultdict
 from io import BytesIO
 from pathlib import Path
@@ -18,6 +14,7 @@ from babel.messages.pofile import read_po, write_po
 from luktao.play.rulebook import help_id
 from luktao.rulebook import RULEBOOK, menu
 from luktao.text.catalog import LOCALE_DIR, languages, placeholders, read_catalog, spellings
+from tests.support.checkout import copy_of_checkout, play_in
 
 ROOT = Path(__file__).parents[2]
 SOURCE = "\n".join(
@@ -76,8 +73,7 @@ def test_no_id_stands_twice():
 
 @pytest.mark.parametrize("code", ["de", "qq"])
 def test_what_a_language_lacks_is_said_in_english(code, tmp_path):
-    for folder in ("bots", "locale"):
-        shutil.copytree(ROOT / folder, tmp_path / folder)
+    copy_of_checkout(tmp_path)
     core = (LOCALE_DIR / "en/LC_MESSAGES/core.po").read_text("utf-8")
     for english, theirs in {
         "I'll speak English here.": "Hallo!",
@@ -89,18 +85,10 @@ def test_what_a_language_lacks_is_said_in_english(code, tmp_path):
     (tmp_path / "locale" / code / "core.po").write_text(core, "utf-8")
     script = f"/ทอย 1d1\n/lang {code}\n/roll 1d1\n/gm\n/deadline 2d\n/help\n/start\n"
 
-    played = subprocess.run(
-        [sys.executable, "-m", "luktao", "play", "--fresh"],
-        input=script,
-        capture_output=True,
-        encoding="utf-8",
-        cwd=tmp_path,
-        env=os.environ | {"PYTHONPATH": str(tmp_path / "bots")},
-        check=True,
-    )
+    played = play_in(tmp_path, script)
 
     for said in ("Hallo!", "🎲 you  #2\n1d1 → 1 = 1", "Each move has 48", "/npc", "[English]"):
-        assert said in played.stdout
+        assert said in played
 
 
 def test_no_word_means_two_commands():
