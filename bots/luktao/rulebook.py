@@ -9,9 +9,11 @@ from luktao.commands import (
     confirming,
     dice,
     equipment,
+    exporting,
     forgetting,
     help,
     history,
+    importing,
     lineup,
     odds,
     party,
@@ -22,12 +24,12 @@ from luktao.commands import (
     seat,
     secrets,
     settings,
+    settling_in,
     sheets,
     story,
     turns,
     undo,
 )
-from luktao.commands.transfer import exporting, importing, settling_in
 from luktao.engine.decide import decide
 from luktao.engine.interface import Engine
 from luktao.games import systems

@@ -29,7 +29,8 @@ class Scene(Struct):
 
 
 class Numbers(System):
-    name, game_type, character_type = "numbers", Game[Sheet, Scene], Character[Sheet]
+    name = "status"  # to borrow a title and an option word from the catalogs
+    game_type, character_type = Game[Sheet, Scene], Character[Sheet]
     scene_type, written_type = Scene, Sheet
 
     def claims(self, text):

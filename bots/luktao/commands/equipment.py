@@ -1,15 +1,12 @@
 """What is the same on any game's sheet: dropping an item, and a standing order for defence."""
 
-from typing import Annotated
-
-from luktao.play import belongings, cast, fights
-from luktao.play.naming import WHOSE, on_sheets
+from luktao.play import cast, fights
 from luktao.play.pauses import Question
-from luktao.play.system import AnyContext, AnyView
+from luktao.play.system import AnyContext
 from luktao.reading.commands import Commands
-from luktao.reading.slots import Off, Slot
-from luktao.reading.terms import Names
-from luktao.table.game import AnyCharacter
+from luktao.reading.slots import Switch
+from luktao.slots.belongings import DroppedItem, OwnAbility
+from luktao.slots.characters import Owner
 from luktao.telling.phrases import about
 from luktao_rules.refusal import Refusal
 
@@ -17,28 +14,16 @@ commands = Commands()
 
 
 @commands.form("item/drop", keywords=("drop",))
-def drop_item(
-    ctx: AnyContext,
-    *,
-    hero: Annotated[AnyCharacter | None, WHOSE] = None,
-    name: Annotated[str, belongings.dropped(lambda view: view.system.items)],
-) -> None:
-    hero = hero or cast.actor(ctx)
+def drop_item(ctx: AnyContext, hero: Owner, name: DroppedItem) -> None:
     carried = ctx.system.items(hero.sheet)
     if (item := next((each for each in carried if each.name == name), None)) is None:
-        raise belongings.not_carried(hero, name)
+        raise cast.not_carried(hero, name)
     carried.remove(item)
     ctx.tell("item.dropped", name=hero, item=about(hero, ctx.system.item_text(item)))
 
 
-def _abilities(view: AnyView) -> Names[str]:
-    return on_sheets(view, [cast.acting(view)], view.system.abilities)
-
-
 @commands.add("auto", "post", private=True, needs=cast.acting)
-def auto(
-    ctx: AnyContext, order: Annotated[str, Slot(_abilities)] = "", off: Off = False
-) -> Question | None:
+def auto(ctx: AnyContext, order: OwnAbility = "", off: Switch = False) -> Question | None:
     hero, view, game = cast.actor(ctx), ctx.view, ctx.system.name
     if off:
         hero.sheet.defends_with = ""

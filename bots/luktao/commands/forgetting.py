@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Annotated
 
 from msgspec import Raw
 from msgspec.structs import replace
@@ -11,9 +10,10 @@ from luktao.chat.events import Unsent
 from luktao.play import dispatch
 from luktao.play.log_rewriting import is_from, rewrite, tail_holding
 from luktao.play.pauses import Pause, Question, ToConfirm
-from luktao.play.system import AnyContext, AnyView
+from luktao.play.system import AnyContext
 from luktao.reading.commands import Commands
-from luktao.reading.slots import NothingToActOn, Typed, flag
+from luktao.reading.slots import Switch
+from luktao.slots.table import nothing_else
 from luktao.table import limits, undo
 from luktao.table.actions import Offer
 from luktao.table.codec import decode, encode
@@ -30,18 +30,8 @@ _ANY_REVEAL = "reveals"
 """Every stored entry that reveals a roll holds this key."""
 
 
-def _nothing_else(typed: Typed[AnyView]) -> None:
-    if typed.unread:
-        line = typed.view.t.command("help", "forget")
-        raise NothingToActOn("command.not_understood", typed=typed.unknown, command=line)
-
-
-@commands.add("forget", "table", private=True, leftover=_nothing_else)
-def forget(
-    ctx: AnyContext,
-    myself: Annotated[bool, flag("myself")] = False,
-    table: Annotated[bool, flag("table")] = False,
-) -> Pause | None:
+@commands.add("forget", "table", private=True, leftover=nothing_else)
+def forget(ctx: AnyContext, myself: Switch = False, table: Switch = False) -> Pause | None:
     if ctx.table.chat.private:
         return _forget_table(ctx)
     if table and not myself:

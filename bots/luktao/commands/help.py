@@ -1,16 +1,14 @@
 """The first minute, help for this moment, and the rules in short."""
 
-from typing import Annotated
-
 from luktao.chat.events import Joined
 from luktao.chat.replies import Card, Row
-from luktao.commands.dice import dice_only
 from luktao.play.pauses import Question
 from luktao.play.rulebook import help_id
-from luktao.play.system import AnyContext, AnyView
+from luktao.play.system import AnyContext
 from luktao.reading.commands import SECTIONS, Commands
-from luktao.reading.slots import All, Slot
-from luktao.reading.terms import OneOf
+from luktao.reading.slots import All
+from luktao.slots.dice import dice_only
+from luktao.slots.topics import CommandWord, GameName, HelpSection, RuleWord
 from luktao.table.actions import Choice, action
 from luktao.text.catalog import languages
 
@@ -44,19 +42,9 @@ def start(ctx: AnyContext) -> None:
             ctx.offer(Choice(language.names[0], action("lang", code=code)))
 
 
-def _command_word(view: AnyView) -> OneOf:
-    term = OneOf(view.rulebook.listed(view.system.name), kind="command")
-    for word, ways in term.words.items():
-        term.words[word] += tuple(prefix + way for prefix in "/!" for way in ways)
-    return term
-
-
 @commands.add("help", "table", private=True)
 def help_(
-    ctx: AnyContext,
-    section: Annotated[str, Slot(lambda view: OneOf(SECTIONS, kind="section"))] = "",
-    word: Annotated[str, Slot(_command_word)] = "",
-    everything: All = False,
+    ctx: AnyContext, section: HelpSection = "", word: CommandWord = "", everything: All = False
 ) -> Question | None:
     listed, t = ctx.rulebook.listed(ctx.system.name), ctx.t
     if word:
@@ -102,18 +90,8 @@ def _rows(ctx: AnyContext, words: list[str]) -> tuple[Row, ...]:
     return tuple(Row(f"{_examples(ctx, w)[0]} — {ctx.t(help_id(game, w))}") for w in words)
 
 
-def _any_rule(view: AnyView) -> OneOf:
-    systems = [view.system, *view.rulebook.systems.values()]
-    return OneOf((word for each in systems for word in each.rule_words), kind="rule")
-
-
-GAME = Slot(lambda view: OneOf(view.rulebook.systems))
-
-
 @commands.add("rules", "table", private=True)
-def rules(
-    ctx: AnyContext, game: Annotated[str, GAME] = "", rule: Annotated[str, Slot(_any_rule)] = ""
-) -> None:
+def rules(ctx: AnyContext, game: GameName = "", rule: RuleWord = "") -> None:
     systems, t = ctx.rulebook.systems, ctx.t
     likeliest = [systems[game]] if game else [ctx.system, *systems.values()]
     for system in likeliest:

@@ -6,11 +6,10 @@ from math import sqrt
 from typing import Annotated
 
 from luktao.chat.replies import Card, Row
-from luktao.play.naming import by_name
 from luktao.play.system import AnyContext
 from luktao.reading.commands import Commands
-from luktao.reading.slots import All, Slot
-from luktao.reading.terms import Names, Number
+from luktao.reading.slots import All, a_number
+from luktao.slots.characters import one_of
 from luktao.table.facts import Change, Entry
 from luktao.table.game import AnyCharacter
 from luktao.table.logs import JOURNAL, RECENT
@@ -33,7 +32,7 @@ _UNUSUAL = 2
 @commands.add("history", "post", private=True)
 def history(
     ctx: AnyContext,
-    number: Annotated[int | None, Slot(lambda view: Number(sign="#"))] = None,
+    number: Annotated[int | None, a_number(sign="#")] = None,
     everything: All = False,
 ) -> None:
     if not ctx.table.rolls:
@@ -59,8 +58,7 @@ def history(
 
 @commands.form("history/character")
 def history_of(
-    ctx: AnyContext,
-    hero: Annotated[AnyCharacter, Slot(lambda view: Names(by_name(view), optional=True))],
+    ctx: AnyContext, hero: Annotated[AnyCharacter, one_of(lambda view: None, optional=True)]
 ) -> None:
     theirs = (each for each in ctx.view.journal() if hero.id in each.characters)
     rows = []

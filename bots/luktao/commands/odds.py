@@ -1,18 +1,14 @@
 """`/odds` for dice. Each game adds a form of its own."""
 
-from typing import Annotated
-
 from msgspec.structs import replace
 
 from luktao.chat.replies import Card, Meter, Row
-from luktao.commands.dice import Target, leading_dice
-from luktao.play.system import AnyContext, AnyView
+from luktao.play.system import AnyContext
 from luktao.reading.commands import Commands
-from luktao.reading.scanner import split_at
-from luktao.reading.slots import Slot, Typed
+from luktao.slots.dice import DiceToChart, Target
 from luktao.telling.chances import percent
 from luktao_rules.dice.chart import buckets
-from luktao_rules.dice.expression import Comparison, Expression
+from luktao_rules.dice.expression import Comparison
 from luktao_rules.dice.odds import distribution
 from luktao_rules.refusal import Refusal
 
@@ -26,16 +22,8 @@ def odds(ctx: AnyContext) -> None:
     raise Refusal("odds.usage")
 
 
-def _dice(typed: Typed[AnyView]) -> Expression | None:
-    """A bare number, and either side of a `vs`, are the game's to read."""
-    dice = leading_dice(typed) if len(split_at(typed.text, "vs")) == 1 else None
-    return dice if dice and (dice.has_dice or dice.comparison) else None
-
-
 @commands.form("odds/dice", rank=-1)
-def chart(
-    ctx: AnyContext, expression: Annotated[Expression, Slot(parse=_dice)], target: Target = 0
-) -> None:
+def chart(ctx: AnyContext, expression: DiceToChart, target: Target = 0) -> None:
     if target and not expression.comparison:
         expression = replace(expression, comparison=Comparison(">=", target))
     totals = distribution(expression)

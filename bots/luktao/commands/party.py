@@ -1,16 +1,12 @@
 """Looking at characters, and choosing among one's own."""
 
-from typing import Annotated
-
 from luktao.play import cards, cast
-from luktao.play.naming import Anyone, by_name, whom
 from luktao.play.pauses import Blocked
-from luktao.play.system import AnyContext, AnyView
+from luktao.play.system import AnyContext
 from luktao.reading.commands import Commands
-from luktao.reading.slots import All, PageNumber, Slot, refuse_unknown
-from luktao.reading.terms import Names
+from luktao.reading.slots import All, PageNumber, refuse_unknown
+from luktao.slots.characters import Anyone, Theirs
 from luktao.table.figure import Figure
-from luktao.table.game import AnyCharacter
 
 commands = Commands()
 
@@ -51,14 +47,7 @@ def _notes(ctx: AnyContext, figure: Figure) -> list[str]:
     return [ctx.person(figure.owner).text, ctx.t("party.away") if away else ""]
 
 
-def _mine(view: AnyView) -> list[Figure]:
-    return view.owned_by(view.user)
-
-
-MINE = Slot(lambda view: Names(by_name(view, _mine(view))), ask=lambda view: whom(_mine(view)))
-
-
 @commands.add("use", "characters", private=True, needs=cast.acting)
-def use(ctx: AnyContext, hero: Annotated[AnyCharacter, MINE]) -> None:
+def use(ctx: AnyContext, hero: Theirs) -> None:
     ctx.me.character = hero.id
     ctx.say("character.in_use", player=ctx.person(ctx.user), name=hero)

@@ -1,56 +1,19 @@
 """`/table`: which group's table a private chat leads to."""
 
-from typing import Annotated
-
 from luktao.play.pauses import Question
-from luktao.play.system import AnyContext, AnyView
+from luktao.play.system import AnyContext
 from luktao.reading.commands import Commands
-from luktao.reading.slots import NothingToActOn, Off, Says, Slot
-from luktao.reading.terms import Names
-from luktao.table.codec import Unreadable, figures_in, summary
-from luktao.table.table import Summary
-from luktao.table.world import SenderTables
-from luktao.text.fold import one_line
-from luktao_rules.refusal import Refusal
+from luktao.reading.slots import Says, Switch
+from luktao.slots.table import TableTitle, table_title, tables_of_sender
 
 commands = Commands()
 
-_NAMES_SHOWN = 3
-_LONGEST_TITLE = 40
 
-
-def _tables_of_sender(view: AnyView) -> dict[str, Summary]:
-    """The most lately played first. One that cannot be read must not bar the way to the others."""
-    if not view.alone:
-        raise NothingToActOn("table.private_only")
-    tables = []
-    for state in view.world.fetch(SenderTables()):
-        try:
-            tables.append(summary(state))
-        except Unreadable:
-            continue
-    mine = [each for each in tables if view.user in each.members]
-    if not mine:
-        raise Refusal("table.none")
-    mine.sort(key=lambda each: (-each.members[view.user].minute, each.title))
-    return {each.id: each for each in mine}
-
-
-def _by_title(view: AnyView) -> Names[str]:
-    """A title that two tables share names neither."""
-    titles = {id_: _title(view, each) for id_, each in _tables_of_sender(view).items()}
-    shown = list(titles.values())
-    return Names({title: id_ for id_, title in titles.items() if shown.count(title) == 1})
-
-
-@commands.add("table", "post", private=True, needs=_tables_of_sender)
+@commands.add("table", "post", private=True, needs=tables_of_sender)
 def table(
-    ctx: AnyContext,
-    chosen: Annotated[str, Slot(_by_title)] = "",
-    off: Off = False,
-    unknown: Says = "",
+    ctx: AnyContext, chosen: TableTitle = "", off: Switch = False, unknown: Says = ""
 ) -> Question | None:
-    tables = _tables_of_sender(view := ctx.view)
+    tables = tables_of_sender(view := ctx.view)
     if len(tables) == 1 and not (chosen or unknown):
         (chosen,) = tables
     if off:
@@ -58,18 +21,11 @@ def table(
         ctx.say("table.left")
     elif chosen in tables:
         ctx.step.chosen_table = chosen
-        ctx.say("table.chosen", title=_title(view, tables[chosen]))
+        ctx.say("table.chosen", title=table_title(view, tables[chosen]))
         ctx.say("table.for_the_gm" if tables[chosen].gm == ctx.user else "table.for_a_player")
     else:
-        labels = {id_: "✓ " * (id_ == ctx.table.id) + _title(view, t) for id_, t in tables.items()}
+        labels = {
+            id_: "✓ " * (id_ == ctx.table.id) + table_title(view, t) for id_, t in tables.items()
+        }
         return Question("table.which", [ctx.again(labels[id_], chosen=id_) for id_ in tables])
     return None
-
-
-def _title(view: AnyView, table: Summary) -> str:
-    """LINE's events do not name their group, so it may have to go by who plays there."""
-    if table.title:
-        return one_line(table.title, _LONGEST_TITLE)
-    names = [each.name for each in figures_in(table.game) if not each.npc]
-    names = names or [each.name for each in table.members.values() if each.name]
-    return one_line(", ".join(names[:_NAMES_SHOWN]), _LONGEST_TITLE) or view.t("table.untitled")

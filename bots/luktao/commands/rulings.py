@@ -7,16 +7,14 @@ from typing import Annotated
 from msgspec.structs import replace
 
 from luktao.play import cards, cast, dispatch, waits
-from luktao.play.naming import Anyone, by_name, hidden_by_name
 from luktao.play.pauses import Pause, Question
-from luktao.play.system import REQUEST, AnyContext, AnyView
+from luktao.play.system import REQUEST, AnyContext
 from luktao.reading.commands import Commands
-from luktao.reading.messages import command_in
-from luktao.reading.reader import read_inner
-from luktao.reading.slots import All, Says, Slot, Typed, flag
-from luktao.reading.terms import Names
+from luktao.reading.slots import All, Says, flag
+from luktao.slots.characters import Anyone
+from luktao.slots.inner import Mover, TheirCommand
 from luktao.table import limits
-from luktao.table.actions import Action, Choice, action
+from luktao.table.actions import Choice, action
 from luktao.table.facts import Chapter
 from luktao.table.game import AnyCharacter
 from luktao.text.fold import one_line
@@ -95,24 +93,8 @@ def judge_request(ctx: AnyContext, request: int, approved: bool = False) -> Paus
     return pause
 
 
-def _then(typed: Typed[AnyView]) -> Action:
-    hero, command = typed.found["hero"], command_in(typed.unread)
-    if not hero or not command or command.word == typed.word:
-        raise Refusal("as.usage")
-    return read_inner(typed, typed.view.but(actor=hero.id), command.word, command.text)
-
-
-_ON_STAGE_OR_NOT = Slot(lambda view: Names(by_name(view), unlisted=hidden_by_name(view)))
-
-
 @commands.add("as", "gm", gm=True, private=True, takes_lines=True)
-def act_as(
-    ctx: AnyContext,
-    *,
-    hero: Annotated[AnyCharacter | None, _ON_STAGE_OR_NOT] = None,
-    then: Annotated[Action, Slot(parse=_then)],
-) -> Pause | None:
-    assert hero
+def act_as(ctx: AnyContext, hero: Mover, then: TheirCommand) -> Pause | None:
     cast.summon(ctx, hero)
     ctx.step.actor = hero.id
     pause = dispatch.run(ctx, then)

@@ -1,20 +1,16 @@
 """The GM's seat: taking it, handing it on, and replacing a GM who is lost."""
 
-from typing import Annotated
-
 from luktao.chat.events import MembersLeft, Person
 from luktao.play.dispatch import seat_gm
-from luktao.play.naming import mentioned
 from luktao.play.pauses import Question
-from luktao.play.system import AnyContext, AnyView
+from luktao.play.system import AnyContext
 from luktao.reading.commands import Commands
-from luktao.reading.slots import Off, Slot, flag, refuse_unknown
-from luktao.reading.terms import Names
+from luktao.reading.slots import Switch, refuse_unknown
+from luktao.slots.table import NamedPerson
 from luktao.table.actions import Choice, action
 from luktao.table.table import Member
 from luktao.table.world import SenderIsAdmin
 from luktao.telling.times import DAY
-from luktao.text.fold import one_line
 from luktao_rules.refusal import Refusal
 
 commands = Commands()
@@ -23,20 +19,12 @@ _SILENT_DAYS = 3
 """How long a GM must have been silent for one vote to be enough."""
 
 
-def _people(view: AnyView) -> Names[Person]:
-    users = {each.name: each.owner for each in view.figures if each.owner}
-    users |= {each.name: each.id for each in view.table.members.values() if not each.gone}
-    users |= mentioned(view)
-    people = {user: Person(user, one_line(name.lstrip("@"), 40)) for name, user in users.items()}
-    return Names({name: people[user] for name, user in users.items()})
-
-
 @commands.add("gm", "gm", leftover=refuse_unknown("gm.unknown"))
 def gm(
     ctx: AnyContext,
-    named: Annotated[Person | None, Slot(_people)] = None,
-    take: Annotated[bool, flag("take")] = False,
-    off: Off = False,
+    named: NamedPerson = None,
+    take: Switch = False,
+    off: Switch = False,
     going_on: bool = False,
 ) -> Question | None:
     table, me = ctx.table, ctx.me

@@ -1,17 +1,14 @@
 """Rolls that only the roller and the GM can read, until one of them reveals it."""
 
-from typing import Annotated
-
 from msgspec.structs import replace
 
 from luktao.play import dispatch
 from luktao.play.pauses import Pause, Question
-from luktao.play.system import AnyContext, AnyView
+from luktao.play.system import AnyContext
 from luktao.reading.commands import Commands
-from luktao.reading.reader import read_inner
-from luktao.reading.slots import NothingToActOn, Slot, Typed
-from luktao.reading.terms import Number
-from luktao.table.actions import Action, action
+from luktao.slots.dice import RollNumber
+from luktao.slots.inner import AnyRoll
+from luktao.table.actions import action
 from luktao.table.facts import Entry
 from luktao.table.view import without_veiled
 from luktao.telling.wording import gist, worded
@@ -22,12 +19,8 @@ commands = Commands()
 _LONGEST_WHISPER = 190
 
 
-def _roll(typed: Typed[AnyView]) -> Action:
-    return read_inner(typed, typed.view.but(secretly=True), "roll", typed.text)
-
-
 @commands.add("secret", "dice", private=True)
-def secret(ctx: AnyContext, roll: Annotated[Action, Slot(parse=_roll)]) -> Pause | None:
+def secret(ctx: AnyContext, roll: AnyRoll) -> Pause | None:
     step, roller = ctx.step, ctx.person(ctx.me.id)
     step.secretly = True
     pause = dispatch.run_inner(ctx, roll)
@@ -54,21 +47,6 @@ def _kept_secret(question: Question) -> Question:
         raise Refusal("secret.needs_dice")
     question.choices = [replace(each, action=action("secret", roll=each.action)) for each in rolls]
     return question
-
-
-def _number_or_latest(typed: Typed[AnyView]) -> int:
-    view = typed.view
-    if (number := typed.found["number"]) is not None:
-        return int(number)
-    if typed.unread:
-        raise NothingToActOn("secret.which", line=view.t.command(typed.word, 12))
-    for entry in view.journal():
-        if entry.secret and entry.numbers and view.user and entry.user == view.user:
-            return entry.numbers[0]
-    raise NothingToActOn("secret.none_yours")
-
-
-RollNumber = Annotated[int, Slot(lambda view: Number(sign="#"), _number_or_latest)]
 
 
 @commands.add("peek", "dice", private=True)

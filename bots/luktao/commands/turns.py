@@ -1,15 +1,13 @@
 """Whose move it is, giving one up, and being away."""
 
-from typing import Annotated
-
 from luktao.chat.replies import MOST_BUTTONS, Row
 from luktao.play import cards, cast, checks, deadlines, dispatch, fights, waits
-from luktao.play.naming import Anyone
 from luktao.play.pauses import Question
 from luktao.play.system import TURN, AnyContext, AnyView, Wait
 from luktao.reading.commands import Commands
-from luktao.reading.slots import All, Off, PageNumber, Slot, Typed
-from luktao.reading.terms import Span
+from luktao.reading.slots import All, PageNumber, Switch
+from luktao.slots.characters import Anyone
+from luktao.slots.settings import AnySpan, no_other_number
 from luktao.table.actions import Choice, action
 from luktao.table.game import AnyCharacter
 from luktao.telling import times
@@ -118,15 +116,8 @@ def close_check(ctx: AnyContext) -> None:
     ctx.tell("check.closed")
 
 
-def _no_other_number(typed: Typed[AnyView]) -> None:
-    if any(map(str.isdigit, typed.unread.partition(" ")[0])):
-        raise Refusal("away.usage")
-
-
-@commands.add("away", "post", needs=cast.anyone, leftover=_no_other_number)
-def away(
-    ctx: AnyContext, seconds: Annotated[int, Slot(lambda view: Span())] = 0, off: Off = False
-) -> None:
+@commands.add("away", "post", needs=cast.anyone, leftover=no_other_number)
+def away(ctx: AnyContext, seconds: AnySpan = 0, off: Switch = False) -> None:
     actor = ctx.view.figure(ctx.step.actor)
     member = ctx.table.members.get(actor.owner if actor else "") or ctx.me
     name = ctx.person(member.id)

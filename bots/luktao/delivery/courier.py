@@ -6,14 +6,7 @@ from collections.abc import Callable, Mapping
 from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
-from luktao.chat.platform import (
-    ChatClosed,
-    ChatMoved,
-    Platform,
-    SendFailed,
-    TokenSpent,
-    TryLater,
-)
+from luktao.chat.platform import ChatClosed, ChatMoved, Platform, SendFailed, TokenSpent, TryLater
 from luktao.chat.replies import Reply
 from luktao.delivery.pacing import Pace
 from luktao.engine.interface import Engine

@@ -2,19 +2,19 @@
 
 from copy import deepcopy
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from luktao.play import dispatch
-from luktao.play.naming import Targets, by_name, hidden_by_name, name_taken, whom_of
 from luktao.play.pauses import Blocked, ForTheGm, Question
 from luktao.play.system import AnyContext, AnyView, Context, GameView
-from luktao.reading.slots import Menu, NothingToActOn, Slot, Typed
-from luktao.reading.terms import Names
+from luktao.reading.slots import NothingToActOn
 from luktao.table.actions import Choice, action
 from luktao.table.facts import Text
 from luktao.table.figure import Figure
 from luktao.table.game import AnyCharacter, Character, SceneT, SheetT
 from luktao.telling.phrases import as_text
+from luktao.text.fold import name_key, one_line
 from luktao_rules.refusal import Refusal
 
 
@@ -22,11 +22,6 @@ def anyone(view: AnyView) -> None:
     """For `needs`: with no characters at the table, a game's verb is only an emote."""
     if not view.known.figures:
         raise NothingToActOn("character.nobody")
-
-
-def own(ctx: Context[SheetT, SceneT]) -> Character[SheetT] | None:
-    figure = ctx.view.own
-    return ctx[figure.id] if figure else None
 
 
 def actor(ctx: Context[SheetT, SceneT]) -> Character[SheetT]:
@@ -69,6 +64,13 @@ def acts(ctx: AnyContext, character: Figure) -> None:
     summon(ctx, character)
 
 
+class Targets(Struct, omit_defaults=True):
+    """Whom the GM names, or every player's character in the scene."""
+
+    named: list[int] = []
+    everyone: bool = False
+
+
 def targeted(ctx: Context[SheetT, SceneT], targets: Targets) -> list[Character[SheetT]]:
     if not targets.everyone:
         return [dispatch.character(ctx, who) for who in targets.named]
@@ -101,26 +103,6 @@ def change(ctx: AnyContext, copy: AnyCharacter, *, harmless: bool = False) -> Fo
     return None
 
 
-def _rivals(view: AnyView) -> Names[Figure]:
-    """The GM may name both sides of a contest."""
-    most = 2 if view.is_gm and not view.actor else 1
-    return Names(by_name(view), most, unlisted=hidden_by_name(view), optional=most > 1)
-
-
-def _ask_for_a_rival(view: AnyView) -> Menu:
-    return whom_of([(each.name, [each]) for each in view.in_scene if each is not view.own])
-
-
-def _known_rivals(typed: Typed[AnyView]) -> object:
-    view, rivals = typed.view, typed.found["rivals"]
-    if typed.unread and not rivals and all(each is view.own for each in view.in_scene):
-        raise Refusal("character.unknown", typed=typed.unknown)
-    return rivals
-
-
-RIVALS = Slot(_rivals, _known_rivals, _ask_for_a_rival)
-
-
 def challenger(
     ctx: Context[SheetT, SceneT], rivals: list[Character[SheetT]]
 ) -> Character[SheetT] | Question:
@@ -130,7 +112,7 @@ def challenger(
     if not first and not ctx.view.own and len(mine) > 1:
         choices = [ctx.again(each.name, rivals=[each, target]) for each in mine]
         return Question("character.whom", choices)
-    starter = next(iter(first), None) or own(ctx) or next(iter(mine), None) or actor(ctx)
+    starter = first[0] if first else mine[0] if mine and not ctx.view.own else actor(ctx)
     if starter is target:
         raise Refusal("contest.with_oneself")
     return starter
@@ -148,3 +130,12 @@ def meet(ctx: AnyContext, starter: Figure, target: Figure) -> None:
     if ctx.is_gm:
         summon(ctx, target)
     acts(ctx, starter)
+
+
+def name_taken(view: AnyView, name: str) -> Figure | None:
+    key = name_key(name)
+    return next((each for each in view.figures if name_key(each.name) == key), None)
+
+
+def not_carried(figure: Figure, typed: str) -> Refusal:
+    return Refusal("item.not_carried", name=figure.name, typed=one_line(typed, 40))

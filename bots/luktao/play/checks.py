@@ -4,20 +4,14 @@ from collections.abc import Callable, Container
 from functools import partial
 
 from luktao.play import cast
-from luktao.play.naming import by_name
 from luktao.play.system import AnyContext, AnyView, Context, Wait
-from luktao.reading.slots import NothingToActOn, Slot
-from luktao.reading.terms import Names
-from luktao.table import limits
+from luktao.reading.slots import NothingToActOn
 from luktao.table.actions import Choice, action
 from luktao.table.game import AnyCharacter, Character, SceneT, SheetT
 from luktao.telling.phrases import as_text
 from luktao_rules.scene import Check
 
 _WAIT = "wait.check"
-
-NAMED = Slot(lambda view: Names(by_name(view), limits.CHARACTERS, exact=True))
-"""Those whom a check is for."""
 
 
 def require_open(view: AnyView) -> None:

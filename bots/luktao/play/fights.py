@@ -7,10 +7,8 @@ from typing import Protocol, TypeVar
 from msgspec.structs import replace
 
 from luktao.play import checks
-from luktao.play.naming import by_name
 from luktao.play.system import TURN, AnyContext, AnyView, Context, Wait
-from luktao.reading.slots import NothingToActOn, Slot
-from luktao.reading.terms import Names
+from luktao.reading.slots import NothingToActOn
 from luktao.table.actions import Choice, action
 from luktao.table.facts import Text, Told
 from luktao.table.figure import Figure
@@ -61,23 +59,6 @@ def next_to_act(
     """Who the speaker's turn belongs to: for the GM, the next NPC yet to act."""
     mine = among or my_fighters(ctx)
     return next((each for each in mine if ctx.scene.fight.has_turn(each.id)), mine[0])
-
-
-def standing(view: AnyView) -> dict[str, Figure]:
-    return by_name(view, [view[who] for who in view.scene.fight.standing()])
-
-
-def _foes(view: AnyView) -> Names[Figure]:
-    fight: AnyFight = view.scene.fight
-    one_a_side = {fight.fighters[each.id].side: each.id for each in fighters(view)}
-    foes = {foe: view[foe] for who in one_a_side.values() for foe in fight.enemies(who)}
-    names = Names(by_name(view, foes.values()))
-    # From a fighter, `/โจมตีโจรอย่างแรง` is no emote: it gets buttons, if not an attack.
-    names.proves_intent = True
-    return names
-
-
-FOE = Slot(_foes)
 
 
 def attacker(

@@ -14,7 +14,8 @@ from luktao.chat.replies import Row
 from luktao.play.draft import Draft
 from luktao.play.rulebook import Rulebook
 from luktao.reading.commands import Command, Commands
-from luktao.reading.slots import NothingToActOn, Typed
+from luktao.reading.slots import NothingToActOn
+from luktao.reading.typed import Typed
 from luktao.table.actions import Action, Choice, action
 from luktao.table.facts import Text
 from luktao.table.figure import Figure

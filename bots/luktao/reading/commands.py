@@ -18,7 +18,8 @@ from typing import (
 
 from luktao.chat.events import Event
 from luktao.reading.messages import Spotter
-from luktao.reading.slots import Slot, Typed
+from luktao.reading.slots import NAMED_FLAG, Slot, flag
+from luktao.reading.typed import Typed
 from luktao.table.game import Character
 from luktao.table.table import Table
 
@@ -100,6 +101,7 @@ def parameters_of(run: Handler) -> dict[str, Parameter]:
         annotated = get_origin(each.annotation) is Annotated
         kind, *notes = get_args(each.annotation) if annotated else [each.annotation]
         slot = notes[-1] if notes else None
+        slot = flag(each.name) if slot is NAMED_FLAG else slot
         found[each.name] = Parameter(kind, slot, each.default is Signed.empty, _is_cast(kind))
     return found
 
@@ -151,10 +153,6 @@ class Commands:
             return run
 
         return declare
-
-    def spotter(self, spot: Spotter) -> Spotter:
-        self.spotters.append(spot)
-        return spot
 
     def on(
         self, kind: type[Event], when: Callable[[Table], bool] = bool

@@ -9,8 +9,9 @@ from luktao.chat.replies import MOST_BUTTONS
 from luktao.reading.commands import Command
 from luktao.reading.messages import Candidate, CommandLine, Proof
 from luktao.reading.scanner import Unclear, only_particles
-from luktao.reading.slots import NothingToActOn, Typed
+from luktao.reading.slots import NothingToActOn
 from luktao.reading.terms import OneOf
+from luktao.reading.typed import Typed
 from luktao.table.actions import Action
 from luktao.table.figure import Figure
 from luktao.text.catalog import Language

@@ -3,47 +3,17 @@
 A command declares a slot by annotating a parameter: `Annotated[int, Slot(find=…)]`.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any, Generic, NamedTuple, Protocol, TypeVar
+from typing import Annotated, Any, NamedTuple, Protocol
 
-from luktao.reading.scanner import Scanner, only_particles
 from luktao.reading.terms import Flag, Number, Term
-from luktao.text.fold import one_line
+from luktao.reading.typed import Typed
 from luktao_rules.refusal import Refusal
-
-ViewT = TypeVar("ViewT")
 
 
 class NothingToActOn(Refusal):
     """A game's verb with no game that it could apply to, so perhaps only a role-player's emote."""
-
-
-class Typed(Scanner, Generic[ViewT]):
-    """What follows a command's word, as one of its forms is reading it."""
-
-    def __init__(
-        self, view: ViewT, word: str, text: str, body: str, file: str, meanings: Mapping[str, str]
-    ) -> None:
-        super().__init__(text, meanings)
-        self.view, self.word, self.file = view, word, file
-        self.body = body
-        """The lines below, for the commands that take them."""
-        self.found: dict[str, Any] = {}
-        """The slots read so far. None stands for one that the text does not fill."""
-
-    @property
-    def whole(self) -> str:
-        return f"{self.text}\n{self.body}".rstrip()
-
-    @property
-    def empty(self) -> bool:
-        return not self.body.strip() and only_particles(self.text)
-
-    @property
-    def unknown(self) -> str:
-        """What was not understood, cut short enough to quote."""
-        return one_line(self.unread, 40)
 
 
 class Finder(Protocol):
@@ -81,6 +51,11 @@ def flag(word: str) -> Slot:
     return Slot(lambda view: Flag(word))
 
 
+def a_number(**how: Any) -> Slot:
+    """See `Number` for how it may be written."""
+    return Slot(lambda view: Number(**how))
+
+
 def refuse_unknown(message: str) -> Callable[[Typed[Any]], None]:
     """For a command's `leftover`: text in which nothing at all was understood is an error."""
 
@@ -91,8 +66,11 @@ def refuse_unknown(message: str) -> Callable[[Typed[Any]], None]:
     return refuse
 
 
+NAMED_FLAG = Slot()
+
 All = Annotated[bool, flag("all")]
-Off = Annotated[bool, flag("off")]
-PageNumber = Annotated[int, Slot(lambda view: Number())]
+Switch = Annotated[bool, NAMED_FLAG]
+"""The option word that has the parameter's name."""
+PageNumber = Annotated[int, a_number()]
 Says = Annotated[str, Slot(parse=lambda typed: typed.read() or None)]
 """The speaker's own words, after all that the command takes. Shown, and never interpreted."""

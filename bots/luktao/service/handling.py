@@ -16,15 +16,7 @@ from luktao.service.fetching import FetchingDecider
 from luktao.service.queues import Queues
 from luktao.store.chat_upgrade import move_chat
 from luktao.store.keys import qualified
-from luktao.store.protocol import (
-    AlreadyCommitted,
-    Change,
-    Commit,
-    Conflict,
-    Route,
-    Snapshot,
-    Store,
-)
+from luktao.store.protocol import AlreadyCommitted, Change, Commit, Conflict, Route, Snapshot, Store
 from luktao.table.logs import RECENT_OFFERS
 
 MOST_ATTEMPTS = 50

@@ -129,7 +129,7 @@ def spellings(kind: str, word_id: str) -> tuple[str, ...]:
     found = {
         name_key(spelling)
         for language in languages().values()
-        for spelling in language.words[kind].get(word_id, ())
+        for spelling in language.words[kind][word_id]
     }
     return tuple(sorted(found, key=lambda spelling: (-len(spelling), spelling)))
 

@@ -1,24 +1,17 @@
 """`/advance`: the GM grants a go, the player rolls it, and may move the die to a new cliché."""
 
-from functools import partial
-from typing import Annotated
-
 from luktao.games.risus import wording
-from luktao.games.risus.grammar import RATING
-from luktao.games.risus.wishes import cliche_names
+from luktao.games.risus.slots import Grantees, NewCliche, OwnCliche
 from luktao.games.risus.wording import Ctx, View
 from luktao.play import cast, dispatch, fights
-from luktao.play.naming import WHOM, Targets, TargetTerms, refuse_strangers
 from luktao.play.pauses import Pause, Question
 from luktao.reading.commands import Commands
-from luktao.reading.scanner import only_particles, split_at
-from luktao.reading.slots import Says, Slot, Typed, flag
-from luktao.reading.terms import Names
-from luktao.table import limits
+from luktao.reading.slots import Says, Switch
+from luktao.slots.characters import refuse_strangers
 from luktao.table.actions import Choice, action
 from luktao.table.facts import Throw, Value
 from luktao.telling.phrases import about, listed
-from luktao.text.fold import name_key, plain
+from luktao.text.fold import name_key
 from luktao_rules.refusal import Refusal
 from luktao_rules.risus import advancement
 
@@ -27,16 +20,9 @@ commands = Commands("risus")
 _MOST_GRANTS = 20
 
 
-def _own_cliches(view: View) -> Names[str]:
-    return cliche_names(view, filter(None, [view.own]))
-
-
 @commands.add("advance", "characters", needs=cast.anyone)
 def take_a_go(
-    ctx: Ctx,
-    cliche: Annotated[str, Slot(_own_cliches)] = "",
-    choose: Annotated[bool, flag("choose")] = False,
-    unknown: Says = "",
+    ctx: Ctx, cliche: OwnCliche = "", choose: Switch = False, unknown: Says = ""
 ) -> Pause | None:
     if ctx.is_gm and not (ctx.view.own or choose):
         return dispatch.run(ctx, action("advance/grant"))
@@ -66,26 +52,8 @@ def take_a_go(
     return None
 
 
-def _others(typed: Typed[View]) -> Targets | None:
-    """A player who names their own character, or one of its clichés, is taking a go."""
-    view, targets = typed.view, typed.found["targets"]
-    if targets is None or (view.own and not typed.read_part(typed.text, _exactly_own(view))):
-        return None
-    only_theirs = view.own and targets == Targets([view.own.id])
-    return None if only_theirs and not (view.is_gm and not view.actor) else targets
-
-
-def _exactly_own(view: View) -> Names[str]:
-    names = _own_cliches(view)
-    names.exact = names.optional = True
-    return names
-
-
-_GRANTEES = Slot(partial(TargetTerms, optional=True), _others, WHOM.ask)
-
-
 @commands.form("advance/grant", gm=True, leftover=refuse_strangers)
-def grant(ctx: Ctx, targets: Annotated[Targets, _GRANTEES]) -> None:
+def grant(ctx: Ctx, targets: Grantees) -> None:
     heroes = cast.targeted(ctx, targets)
     cast.summon(ctx, *heroes)
     for hero in heroes:
@@ -101,23 +69,8 @@ def go_buttons(view: View) -> list[Choice]:
     ]
 
 
-def _new_name(typed: Typed[View]) -> str | None:
-    before, *new = split_at(typed.text, "new")
-    if not new:
-        return None
-    typed.read_part(before, source := _own_cliches(typed.view))
-    typed.accept()
-    typed.found["instead_of"] = source.value
-    name = RATING.sub("", plain(" ".join(new))).strip()
-    if only_particles(name) or len(name) > limits.NAME:
-        raise Refusal("risus.advance.or_new")
-    return name
-
-
 @commands.form("advance/new", rank=-1)
-def start_cliche(
-    ctx: Ctx, name: Annotated[str, Slot(parse=_new_name)], instead_of: str = ""
-) -> Pause | None:
+def start_cliche(ctx: Ctx, name: NewCliche, instead_of: str = "") -> Pause | None:
     hero = cast.to_change(ctx, cast.actor(ctx))
     sheet = hero.sheet
     if any(name_key(each.name) == name_key(name) for each in sheet.cliches):

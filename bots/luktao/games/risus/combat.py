@@ -4,22 +4,21 @@ from functools import partial
 from typing import Annotated
 
 from luktao.games.risus import menus, wording
-from luktao.games.risus.wishes import ANY, FighterWish, Wish, cliche_names, wish_of
-from luktao.games.risus.wording import Ctx, Hero, View
+from luktao.games.risus.slots import FightersCliche, attacked, in_the_fight, unanswered
+from luktao.games.risus.wishes import ANY, FighterWish, Wish, wish_of
+from luktao.games.risus.wording import Ctx, Hero
 from luktao.play import cast, fights, waits
-from luktao.play.naming import EXACTLY_ANYONE, by_name
 from luktao.play.pauses import Question
 from luktao.play.system import Wait
 from luktao.reading.commands import Commands
-from luktao.reading.slots import NothingToActOn, Off, Says, Slot, flag
-from luktao.reading.terms import Names
+from luktao.reading.slots import Says, Switch
+from luktao.slots.characters import ExactlyAnyone, Foe, Rivals, one_of
 from luktao.table.actions import Choice, action
-from luktao.table.figure import Figure
 from luktao.telling.phrases import about, as_text, phrase
 from luktao_rules.refusal import Refusal
 from luktao_rules.risus import aftermath, exchanges, teams
 from luktao_rules.risus.rolling import NO_CLICHE, Move
-from luktao_rules.risus.scene import Exchange, Fight, Scene
+from luktao_rules.risus.scene import Exchange, Fight
 
 commands = Commands("risus")
 
@@ -27,10 +26,10 @@ commands = Commands("risus")
 @commands.add("attack", "play", needs=fights.fighters)
 def attack(
     ctx: Ctx,
-    target: Annotated[Hero | None, fights.FOE] = None,
+    target: Foe = None,
     using: FighterWish = ANY,
-    other: Annotated[Hero | None, EXACTLY_ANYONE] = None,
-    choose: Annotated[bool, flag("choose")] = False,
+    other: ExactlyAnyone = None,
+    choose: Switch = False,
     says: Says = "",
 ) -> Question | None:
     fight, scene, view = fights.running(ctx.scene), ctx.scene, ctx.view
@@ -72,7 +71,7 @@ def boost_if_asked(ctx: Ctx, fight: Fight, hero: Hero, wish: Wish) -> None:
 @commands.add("contest", "play", needs=cast.anyone, fillers=("vs",))
 def contest(
     ctx: Ctx,
-    rivals: Annotated[list[Hero], cast.RIVALS],
+    rivals: Rivals,
     using: Annotated[Wish, wish_of(lambda view: view.playable)] = ANY,
     says: Says = "",
 ) -> Question | None:
@@ -91,43 +90,19 @@ def contest(
     return None
 
 
-def _unanswered(scene: Scene) -> dict[int, Exchange]:
-    return {
-        each.defender: each
-        for each in scene.exchanges
-        if each.defender not in each.moves and not scene.team(each, each.defender)
-    }
-
-
-def awaited_defenders(view: View) -> list[Figure]:
-    """Those whom the speaker plays, in the order that they were attacked."""
-    heroes = [view[who] for who in _unanswered(view.scene)]
-    if view.actor:
-        return [each for each in heroes if each.id == view.actor]
-    return [each for each in heroes if view.user and view.player_of(each) == view.user]
-
-
-def _attacked(view: View) -> list[Figure]:
-    if heroes := awaited_defenders(view):
-        return heroes
-    raise NothingToActOn("risus.defend.not_attacked")
-
-
-@commands.add("defend", "play", needs=_attacked)
+@commands.add("defend", "play", needs=attacked)
 def defend(
     ctx: Ctx,
-    using: Annotated[Wish, wish_of(_attacked)] = ANY,
-    hero: Annotated[
-        Hero | None, Slot(lambda v: Names(by_name(v, _attacked(v)), exact=True))
-    ] = None,
+    using: Annotated[Wish, wish_of(attacked)] = ANY,
+    hero: Annotated[Hero | None, one_of(attacked, exact=True)] = None,
     says: Says = "",
 ) -> Question | None:
-    awaited = ctx.characters(_attacked(ctx.view))
+    awaited = ctx.characters(attacked(ctx.view))
     if hero and hero not in awaited:
         raise Refusal("wait.not_awaited", name=hero.name)
     hero = hero or next(filter(using.suits, awaited), awaited[0])
     if (cliche := using.cliche_of(ctx.view, hero)) is None:
-        key = _defence_key(_unanswered(ctx.scene)[hero.id])
+        key = _defence_key(unanswered(ctx.scene)[hero.id])
         choices = menus.ways_to_roll(ctx.view, hero, ctx.step.action, using)
         return Question("risus.which_cliche", fights.while_waiting(key, choices), name=hero)
     answer(ctx, hero, using.move(ctx, hero, cliche), says)
@@ -140,7 +115,7 @@ def defend_with_the_best(ctx: Ctx, hero: Hero) -> None:
 
 
 def answer(ctx: Ctx, hero: Hero, move: Move, says: str = "") -> None:
-    exchange = _unanswered(ctx.scene)[hero.id]
+    exchange = unanswered(ctx.scene)[hero.id]
     exchanges.choose(ctx.scene, ctx.sheets, exchange, hero.id, move)
     _roll_or_announce(ctx, exchange, hero, says)
 
@@ -175,7 +150,7 @@ def _roll(ctx: Ctx, exchange: Exchange, says: str = "") -> None:
 
 
 def _answer_for_those_who_need_not_be_asked(ctx: Ctx) -> None:
-    for who, exchange in _unanswered(ctx.scene).items():
+    for who, exchange in unanswered(ctx.scene).items():
         sheet = ctx[who].sheet
         usable = [each.name for each in sheet.usable()]
         if sheet.defends_with in usable:
@@ -230,7 +205,7 @@ def current_waits(ctx: Ctx) -> list[Wait]:
             partial(menus.ways_to_roll, ctx.view, ctx[who], action("defend")),
             action("defend_with_the_best", hero=who),
         )
-        for who, exchange in _unanswered(ctx.scene).items()
+        for who, exchange in unanswered(ctx.scene).items()
     ]
     for occasion, who, move in _moves_in_play(ctx):
         if move.fit == "asked":
@@ -263,18 +238,14 @@ def judge_fit(
         ctx.tell(message, name=hero, cliche=about(hero, move.cliche))
 
 
-def _in_the_fight(view: View) -> list[Figure]:
-    return [view[who] for who in fights.running(view.scene).fighters]
-
-
 @commands.add("mark", "gm", gm=True, needs=fights.in_a_fight)
 def mark(
     ctx: Ctx,
-    hero: Annotated[Hero | None, Slot(lambda v: Names(by_name(v, _in_the_fight(v))))] = None,
-    cliche: Annotated[str, Slot(lambda view: cliche_names(view, _in_the_fight(view)))] = "",
-    off: Off = False,
+    hero: Annotated[Hero | None, one_of(in_the_fight)] = None,
+    cliche: FightersCliche = "",
+    off: Switch = False,
 ) -> None:
-    fighters = [each for each in ctx.characters(_in_the_fight(ctx.view)) if hero in (None, each)]
+    fighters = [each for each in ctx.characters(in_the_fight(ctx.view)) if hero in (None, each)]
     owners = [each for each in fighters if each.sheet.find(cliche)]
     if len(owners) != 1:
         raise Refusal("risus.fit.usage")

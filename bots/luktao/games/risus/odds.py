@@ -2,31 +2,23 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Annotated
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from luktao.chat.replies import Card, Meter, Row
 from luktao.games.risus import wording
-from luktao.games.risus.wishes import Wish, WishTerms
-from luktao.games.risus.wording import Ctx, View
+from luktao.games.risus.slots import Asked, AskedOdds
+from luktao.games.risus.wording import Ctx
 from luktao.play import cast, dispatch, fights
-from luktao.play.naming import by_name
 from luktao.reading.commands import Commands
-from luktao.reading.scanner import split_at
-from luktao.reading.slots import Slot, Typed
-from luktao.reading.terms import Names, Number
-from luktao.table.figure import Figure
 from luktao.table.game import Character
 from luktao.telling.chances import percent
 from luktao.telling.phrases import shown
-from luktao.text.fold import one_line
 from luktao_rules.refusal import Refusal
 from luktao_rules.risus import exchanges, odds, rolling
 from luktao_rules.risus.rolling import NO_CLICHE, Hand
 from luktao_rules.risus.scene import SPARE_DICE
-from luktao_rules.risus.sheet import MOST_DICE, Cliche, Sheet
+from luktao_rules.risus.sheet import Cliche, Sheet
 
 commands = Commands("risus")
 
@@ -60,54 +52,8 @@ class _Party:
         return range(1, min(leader.own + leader.spare, _PUMPS_SHOWN) + 1 if small else 0)
 
 
-class _Asked(Struct):
-    """One side: a character, or with none, a number of dice."""
-
-    who: int
-    dice: int
-    wish: Wish
-    is_mine: bool
-
-
-class _Matchup(Struct):
-    sides: list[_Asked]
-    target: int | None
-
-
-def _matchup(typed: Typed[View]) -> _Matchup:
-    parts = split_at(typed.text, "vs")
-    parts = parts if parts[1:] else split_at(typed.text, "and")
-    if parts[2:]:
-        raise Refusal("risus.odds.usage")
-    target = Number(after="tn")
-    sides = [_read_side(typed, part, target) for part in parts]
-    if not (parts[1:] or sides[0].is_mine or target):
-        sides.insert(0, _read_side(typed, "", target))
-    typed.accept()
-    return _Matchup(sides, target.value)
-
-
-def _read_side(typed: Typed[View], text: str, target: Number) -> _Asked:
-    view, everyone = typed.view, by_name(typed.view)
-    typed.read_part(text, probe := Names(everyone, exact=True))
-    mine = view.own if probe else _owner_of_cliche(typed, text) or view.own
-    named, dice = Names(everyone), Number()
-    wish = WishTerms(view, probe.values or [*filter(None, [mine])])
-    terms = (named, *wish.terms) if probe else (*wish.terms, named)
-    if unknown := typed.read_part(text, *terms, target, dice):
-        raise Refusal("character.unknown", typed=one_line(unknown, 40))
-    if dice.value is not None and not (named or wish.cliche):
-        if not 1 <= dice.value <= MOST_DICE:
-            raise Refusal("risus.sheet.bad_rating", name=dice.value, most=MOST_DICE)
-        return _Asked(0, dice.value, wish.result(), is_mine=True)
-    if (hero := named.value or mine) is None:
-        raise Refusal("risus.odds.usage")
-    cast.readable(view, hero)
-    return _Asked(hero.id, 0, wish.result(), is_mine=hero is mine)
-
-
 @commands.form("odds/risus")
-def show(ctx: Ctx, matchup: Annotated[_Matchup, Slot(parse=_matchup)]) -> None:
+def show(ctx: Ctx, matchup: AskedOdds) -> None:
     party, *others = (_party(ctx, each) for each in matchup.sides)
     if others:
         _show_contest(ctx, party, others[0])
@@ -117,7 +63,7 @@ def show(ctx: Ctx, matchup: Annotated[_Matchup, Slot(parse=_matchup)]) -> None:
         raise Refusal("risus.odds.usage")
 
 
-def _party(ctx: Ctx, asked: _Asked) -> _Party:
+def _party(ctx: Ctx, asked: Asked) -> _Party:
     view, fight, wish = ctx.view, ctx.scene.fight, asked.wish
     if asked.who:
         hero = cast.readable(view, dispatch.character(ctx, asked.who))
@@ -142,15 +88,6 @@ def _party(ctx: Ctx, asked: _Asked) -> _Party:
     alone = _label(ctx, hero.name, hands[0], True)
     name = shown(fights.unit_name(view, fight.unit(hero.id))) if len(moves) > 1 else alone
     return _Party(name, hands)
-
-
-def _owner_of_cliche(typed: Typed[View], text: str) -> Figure | None:
-    """The speaker's character if it has the cliché named, or else the first that has."""
-    view = typed.view
-    heroes = filter(None, map(view.with_sheet, [*filter(None, [view.own]), *view.figures][::-1]))
-    owner = Names({each.name: hero for hero in heroes for each in hero.sheet.cliches}, exact=True)
-    typed.read_part(text, owner)
-    return owner.value
 
 
 def _label(ctx: Ctx, name: str, hand: Hand, has_sheet: bool) -> str:

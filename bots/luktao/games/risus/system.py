@@ -18,7 +18,7 @@ from luktao.games.risus.wishes import Wish
 from luktao.games.risus.wording import Ctx, Hero, View
 from luktao.play import checks, fights
 from luktao.play.system import Combat, System, Wait, Written
-from luktao.reading.slots import Typed
+from luktao.reading.typed import Typed
 from luktao.table.actions import Choice
 from luktao.table.game import Character, Game
 from luktao_rules.refusal import Refusal

@@ -10,13 +10,11 @@ from luktao.games.risus.wishes import ANY, FighterWish
 from luktao.games.risus.wording import Ctx, Hero, View
 from luktao.play import cast, fights
 from luktao.play.fights import running
-from luktao.play.naming import by_name
 from luktao.play.pauses import Question
 from luktao.play.system import Wait
 from luktao.reading.commands import Commands
-from luktao.reading.slots import All, NothingToActOn, Says, Slot, flag
-from luktao.reading.terms import Names
-from luktao.table import limits
+from luktao.reading.slots import All, NothingToActOn, Says, Switch
+from luktao.slots.characters import Standing, TeamMates, one_of
 from luktao.table.actions import Choice, action
 from luktao.table.facts import Text
 from luktao.table.figure import Figure
@@ -28,16 +26,14 @@ from luktao_rules.risus.scene import Fight, Team
 
 commands = Commands("risus")
 
-_FIGHTERS = Slot(lambda view: Names(fights.standing(view), limits.CHARACTERS, optional=True))
-
 
 @commands.add("team", "play", needs=fights.fighters)
 def team(
     ctx: Ctx,
     using: FighterWish = ANY,
-    new: Annotated[bool, flag("new")] = False,
+    new: Switch = False,
     everyone: All = False,
-    named: Annotated[list[Hero] | None, _FIGHTERS] = None,
+    named: TeamMates = None,
     says: Says = "",
 ) -> Question | None:
     fight, mine = running(ctx.scene), fights.my_fighters(ctx)
@@ -124,9 +120,7 @@ def boost(ctx: Ctx, using: FighterWish = ANY, says: Says = "") -> Question | Non
 
 
 @commands.form("team/leader", keywords=("leader",))
-def choose_leader(
-    ctx: Ctx, hero: Annotated[Hero | None, Slot(lambda view: Names(fights.standing(view)))] = None
-) -> None:
+def choose_leader(ctx: Ctx, hero: Standing = None) -> None:
     fight = running(ctx.scene)
     mine = [hero] if ctx.is_gm and hero else fights.my_fighters(ctx)
     hero = hero or _in_a_team(fight, mine)
@@ -183,12 +177,12 @@ def _losing_teams(view: View) -> list[Team]:
     raise NothingToActOn("risus.team.no_loss")
 
 
-def _losers(view: View) -> Names[Figure]:
-    return Names(by_name(view, [view[who] for each in _losing_teams(view) for who in each.members]))
+def _losers(view: View) -> list[Figure]:
+    return [view[who] for each in _losing_teams(view) for who in each.members]
 
 
 @commands.add("assign", "play", needs=_losing_teams)
-def assign(ctx: Ctx, hero: Annotated[Hero | None, Slot(_losers)] = None) -> Question | None:
+def assign(ctx: Ctx, hero: Annotated[Hero | None, one_of(_losers)] = None) -> Question | None:
     fight, losing = running(ctx.scene), _losing_teams(ctx.view)
     found = _led_by_speaker(ctx, fight, [e for e in losing if not hero or hero.id in e.members])
     if not hero:
@@ -218,11 +212,12 @@ def _could_volunteer(view: View) -> list[Figure]:
     raise NothingToActOn("risus.team.no_loss")
 
 
-_VOLUNTEER = Slot(lambda view: Names(by_name(view, _could_volunteer(view)), optional=True))
-
-
 @commands.add("sacrifice", "play", needs=_could_volunteer)
-def sacrifice(ctx: Ctx, hero: Annotated[Hero | None, _VOLUNTEER] = None, says: Says = "") -> None:
+def sacrifice(
+    ctx: Ctx,
+    hero: Annotated[Hero | None, one_of(_could_volunteer, optional=True)] = None,
+    says: Says = "",
+) -> None:
     fight, who = running(ctx.scene), (hero or _could_volunteer(ctx.view)[0]).id
     spared, harm = teams.volunteer(fight, ctx.sheets, who)
     ctx.step.settled = True

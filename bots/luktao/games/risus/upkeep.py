@@ -2,15 +2,15 @@
 
 from typing import Annotated
 
-from luktao.games.risus import grammar, wording
-from luktao.games.risus.wishes import cliche_names
-from luktao.games.risus.wording import Ctx, Hero, View
-from luktao.play import belongings, cast
-from luktao.play.naming import WHOSE, Targets, Whom, refuse_strangers
+from luktao.games.risus import wording
+from luktao.games.risus.slots import AnyCliche, NewGear
+from luktao.games.risus.wording import Ctx, Hero
+from luktao.play import cast
+from luktao.play.cast import Targets
 from luktao.play.pauses import ForTheGm, Question
 from luktao.reading.commands import Commands
-from luktao.reading.slots import Slot, Typed
-from luktao.reading.terms import Number
+from luktao.reading.slots import a_number
+from luktao.slots.characters import Owner, Whom, refuse_strangers
 from luktao.table.facts import Words
 from luktao.telling.phrases import from_sheet
 from luktao.text.fold import name_key
@@ -59,32 +59,15 @@ def _add_gear(sheet: Sheet, gear: list[Gear]) -> None:
     sheet.gear = list({name_key(each.name): each for each in sheet.gear + gear}.values())
 
 
-def _gear(typed: Typed[View]) -> list[Gear]:
-    gear = grammar.read_gear(belongings.new_thing(typed, typed.view.system.items))
-    if not gear:
-        raise Refusal("risus.item.usage")
-    if any(each.bonus for each in gear):
-        typed.accept()
-    return gear
-
-
 @commands.add("item", "characters", private=True, fillers=("add",))
-def item(
-    ctx: Ctx,
-    *,
-    hero: Annotated[Hero | None, WHOSE] = None,
-    gear: Annotated[list[Gear], Slot(parse=_gear)],
-) -> ForTheGm | None:
-    hero = cast.to_change(ctx, hero or cast.actor(ctx))
+def item(ctx: Ctx, hero: Owner, gear: NewGear) -> ForTheGm | None:
+    hero = cast.to_change(ctx, hero)
     _add_gear(hero.sheet, gear)
     hero.sheet.check_limits()
     if waiting := cast.change(ctx, hero, harmless=not any(each.bonus for each in gear)):
         return waiting
     ctx.tell("item.gained", name=hero, item=Words(", ".join(map(str, gear))))
     return None
-
-
-AnyCliche = Annotated[str, Slot(lambda view: cliche_names(view, view.figures, optional=True))]
 
 
 def _having(ctx: Ctx, targets: Targets, cliche: str) -> list[Hero]:
@@ -99,7 +82,7 @@ def heal(
     ctx: Ctx,
     targets: Whom,
     cliche: AnyCliche = "",
-    dice: Annotated[int, Slot(lambda view: Number(sign="+"))] = MOST_DICE,
+    dice: Annotated[int, a_number(sign="+")] = MOST_DICE,
 ) -> None:
     fight, healed = ctx.scene.fight, False
     for hero in _having(ctx, targets, cliche):
@@ -119,10 +102,7 @@ def heal(
 
 @commands.add("hurt", "gm", gm=True, needs=cast.anyone, leftover=refuse_strangers)
 def hurt(
-    ctx: Ctx,
-    targets: Whom,
-    cliche: AnyCliche = "",
-    dice: Annotated[int, Slot(lambda view: Number(sign="-"))] = 1,
+    ctx: Ctx, targets: Whom, cliche: AnyCliche = "", dice: Annotated[int, a_number(sign="-")] = 1
 ) -> Question | None:
     fight, (first, *others) = ctx.scene.fight, _having(ctx, targets, cliche)
     if not (cliche or others) and (sheet := ctx.view.sheet(first)) and sheet.usable()[1:]:

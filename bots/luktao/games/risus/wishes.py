@@ -1,18 +1,17 @@
 """What someone wants to roll: a cliché, with pump, luck, gear and the rest."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Annotated
 
 from msgspec import Struct
 
 from luktao.games.risus.grammar import RATING
 from luktao.games.risus.wording import Ctx, Hero, View
-from luktao.play import fights
-from luktao.play.belongings import not_carried
-from luktao.play.naming import on_sheets
+from luktao.play import cast, fights
 from luktao.reading.slots import Slot
 from luktao.reading.terms import Flag, Folded, Names, Number, Pattern, Term
+from luktao.slots.characters import on_sheets
 from luktao.table.figure import Figure
 from luktao.text.catalog import vocabulary
 from luktao_rules.refusal import Refusal
@@ -55,7 +54,7 @@ class Wish(Struct, frozen=True, omit_defaults=True):
     def move(self, ctx: Ctx, hero: Hero, cliche: str) -> Move:
         carried = {each.name: each for each in hero.sheet.gear}
         if missing := [name for name in self.gear if name not in carried]:
-            raise not_carried(hero, missing[0])
+            raise cast.not_carried(hero, missing[0])
         gear = [carried[name] for name in self.gear if carried[name].bonus]
         gear += [Gear("", each) for each in self.bonuses]
         if sum(each.bonus for each in gear) > MOST_DICE:
@@ -94,13 +93,10 @@ class _Bonus(Term[int]):
             yield found.end(), int(found[0])
 
 
-def cliche_names(view: View, heroes: Iterable[Figure], *, optional: bool = False) -> Names[str]:
-    return on_sheets(view, heroes, lambda sheet: sheet.cliches, optional=optional)
-
-
 class WishTerms:
-    def __init__(self, view: View, heroes: list[Figure]) -> None:
-        self.cliche, self._none = cliche_names(view, heroes), Flag("none")
+    def __init__(self, view: View, heroes: list[Figure], others: Sequence[Figure] = ()) -> None:
+        self.cliche = on_sheets(view, heroes, view.system.abilities, others=others)
+        self._none, heroes = Flag("none"), [*heroes, *others]
         self._rating = Pattern(RATING, lambda found: int(found["now"]))
         self._gear = on_sheets(
             view, heroes, lambda s: s.gear, _MOST_GEAR_A_ROLL, optional=True, also_written=str

@@ -1,21 +1,18 @@
 """Difficulties, trying and helping, and one stat against another."""
 
 from functools import partial
-from typing import Annotated
 
 from msgspec.structs import replace
 
 from luktao.games.status import slots, wording
-from luktao.games.status.slots import OwnSkill, TaskTerms, WantedTask
 from luktao.games.status.wording import Ctx, Hero, View
 from luktao.play import cast, checks, fights
-from luktao.play.naming import ANYONE
 from luktao.play.pauses import Question
 from luktao.play.system import Wait
 from luktao.reading.commands import Commands
-from luktao.reading.reader import read_inner
-from luktao.reading.slots import All, NothingToActOn, Says, Slot, Typed
-from luktao.table.actions import Action, Choice, action
+from luktao.reading.slots import All, NothingToActOn, Says
+from luktao.slots.characters import Anyone, ExactlySome, Rivals
+from luktao.table.actions import Choice, action
 from luktao.table.figure import Figure
 from luktao.telling.phrases import as_text
 from luktao_rules.refusal import Refusal
@@ -27,20 +24,15 @@ from luktao_rules.status.sheet import COMPARABLE, STATS, label
 commands = Commands("status")
 
 _USUAL_DIFFICULTIES = range(1, 6)
-_ANY_TASK = WantedTask()
-
-
-def _set_task(typed: Typed[View]) -> WantedTask:
-    terms: TaskTerms = typed.found["wanted"]
-    return terms.finish(typed, from_gm=True)
+_ANY_TASK = slots.WantedTask()
 
 
 @commands.add("check", "gm", gm=True, picks_game=True)
 def check(
     ctx: Ctx,
-    heroes: Annotated[list[Hero] | None, checks.NAMED] = None,
+    heroes: ExactlySome = None,
     everyone: All = False,
-    wanted: Annotated[WantedTask, Slot(TaskTerms, _set_task)] = _ANY_TASK,
+    wanted: slots.SetTask = _ANY_TASK,
     says: Says = "",
 ) -> Question | None:
     if (task := wanted.task()) is None:
@@ -52,7 +44,7 @@ def check(
     return None
 
 
-def _ask_for_the_rest(ctx: Ctx, wanted: WantedTask, who: tuple[int, ...]) -> Question:
+def _ask_for_the_rest(ctx: Ctx, wanted: slots.WantedTask, who: tuple[int, ...]) -> Question:
     if wanted.stat:
         ways = {f"{each}c": replace(wanted, difficulty=each) for each in _USUAL_DIFFICULTIES}
     else:
@@ -74,33 +66,14 @@ def _try_label(view: View, task: Task) -> str:
     return view.t("status.button.try", task=f"{label(task.stat)} {task.difficulty}c")
 
 
-def _known_tasks(view: View) -> list[tuple[Task, bool]]:
-    """Each with whether it is the GM's check."""
-    scene = view.scene
-    held = scene.held_by(view.own.id) if view.own else None
-    known = [(held.task, held.on_check)] if held else []
-    return [*known, (scene.check.task, True)] if scene.check else known
-
-
-def _tried_task(typed: Typed[View]) -> WantedTask:
-    terms: TaskTerms = typed.found["wanted"]
-    wanted = terms.finish(typed, from_gm=False)
-    if not wanted.stat and not _known_tasks(typed.view):
-        raise NothingToActOn("status.try.nothing")
-    return wanted
-
-
 @commands.add("try", "play", everyday_word=True, needs=cast.anyone)
 def try_(
-    ctx: Ctx,
-    skill: OwnSkill = "",
-    wanted: Annotated[WantedTask, Slot(TaskTerms, _tried_task)] = _ANY_TASK,
-    says: Says = "",
+    ctx: Ctx, skill: slots.OwnSkill = "", wanted: slots.TriedTask = _ANY_TASK, says: Says = ""
 ) -> Question | None:
     hero = cast.actor(ctx)
     meant = [
         (task, on_check)
-        for task, on_check in _known_tasks(ctx.view)
+        for task, on_check in slots.known_tasks(ctx.view)
         if wanted.stat in (None, task.stat) and wanted.difficulty in (None, task.difficulty)
     ]
     task, on_check = meant[0] if meant else (wanted.task(), False)
@@ -122,7 +95,7 @@ def _someone_needs_help(view: View) -> None:
 
 @commands.add("assist", "play", everyday_word=True, needs=_someone_needs_help)
 def assist(
-    ctx: Ctx, friend: Annotated[Hero | None, ANYONE] = None, skill: OwnSkill = "", says: Says = ""
+    ctx: Ctx, friend: Anyone = None, skill: slots.OwnSkill = "", says: Says = ""
 ) -> Question | None:
     scene, hero = ctx.scene, cast.actor(ctx)
     tries = [each for each in scene.held if not friend or friend.id in each.hands]
@@ -219,16 +192,8 @@ def give_up(ctx: Ctx, hero: Hero) -> None:
     _report(ctx, hero, activities.judge(ctx.scene, ctx.sheets, held, ctx.die, final=True))
 
 
-def _instead(typed: Typed[View]) -> Action | None:
-    view = typed.view
-    typed.read_part(typed.text, stat := slots.stats())
-    if view.remote or not view.own or not (stat or (typed.empty and view.scene.check)):
-        return None
-    return read_inner(typed, view, "try", typed.text)
-
-
 @commands.form("roll/stat")
-def point_to_try(ctx: Ctx, instead: Annotated[Action, Slot(parse=_instead)]) -> Question:
+def point_to_try(ctx: Ctx, instead: slots.TryInstead) -> Question:
     """`/roll str` comes from habit: there is nothing to roll in this game."""
     return Question("status.no_dice", [Choice(instead.typed, instead, ctx.user)])
 
@@ -236,8 +201,8 @@ def point_to_try(ctx: Ctx, instead: Annotated[Action, Slot(parse=_instead)]) -> 
 @commands.add("contest", "play", needs=cast.anyone, fillers=("vs",))
 def contest(
     ctx: Ctx,
-    rivals: Annotated[list[Hero], cast.RIVALS],
-    stats: Annotated[tuple[str, ...], Slot(lambda view: slots.stats(most=2))] = (),
+    rivals: Rivals,
+    stats: slots.TwoStats = (),
     skill: slots.PlayableSkill = "",
     says: Says = "",
 ) -> Question | None:

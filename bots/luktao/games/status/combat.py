@@ -3,24 +3,23 @@
 from typing import Annotated
 
 from luktao.chat.replies import Row
-from luktao.games.status import menus, slots, wording
-from luktao.games.status.wording import Ctx, Hero, View
+from luktao.games.status import menus, wording
+from luktao.games.status.slots import FightersItem, FightersSkill, fight_options, skill_named
+from luktao.games.status.wording import Ctx, Hero
 from luktao.play import cast, fights
-from luktao.play.belongings import not_carried
+from luktao.play.cast import Targets
 from luktao.play.fights import running
-from luktao.play.naming import EXACTLY_ANYONE, Targets, by_name, on_sheets
 from luktao.play.pauses import Blocked, Question
 from luktao.play.system import Combat
 from luktao.reading.commands import Commands
-from luktao.reading.slots import Says, Slot, flag
-from luktao.reading.terms import Names, Number
+from luktao.reading.slots import Says, Switch
+from luktao.slots.characters import ExactlyAnyone, Foe, one_of
 from luktao.table.facts import Value
 from luktao.telling.phrases import shown
-from luktao_rules.refusal import Refusal
 from luktao_rules.status import combat, playout
 from luktao_rules.status.combat import BARE_HANDS, Exchange, Order
 from luktao_rules.status.scene import Fight, Scene
-from luktao_rules.status.sheet import HIGHEST, POOLS, Sheet
+from luktao_rules.status.sheet import POOLS, Sheet
 
 commands = Commands("status")
 
@@ -31,17 +30,7 @@ _ROOM_FOR_AUTOMATIC_PLAY = 30
 
 class StatusCombat(Combat[Sheet, Scene]):
     turn_moves = staticmethod(menus.turn)
-
-    def read_options(self, view: View, text: str) -> tuple[dict[str, int], str]:
-        piloted, rounds = slots.stats(["plt"]), Number(after="rounds")
-        text = slots.pluck(text, piloted, rounds)
-        if not rounds:
-            text = slots.pluck(text, rounds := Number(before="rounds"))
-        if rounds and not 1 <= rounds.values[0] <= HIGHEST:
-            raise Refusal(
-                "status.out_of_range", what=view.t.option("rounds"), least=1, most=HIGHEST
-            )
-        return {"piloted": int(bool(piloted)), "rounds": rounds.value or 0}, text
+    read_options = staticmethod(fight_options)
 
     def begin(self, ctx: Ctx, options: dict[str, int]) -> Fight:
         ctx.scene.held = []
@@ -81,18 +70,15 @@ class StatusCombat(Combat[Sheet, Scene]):
             ctx.offer(ctx.button("status.button.heal", "heal", targets=everyone))
 
 
-_WEAPON = Slot(lambda view: on_sheets(view, fights.fighters(view), lambda sheet: sheet.items))
-
-
 @commands.add("attack", "play", needs=fights.fighters)
 def attack(
     ctx: Ctx,
-    target: Annotated[Hero | None, fights.FOE] = None,
-    item: Annotated[str, _WEAPON] = "",
-    skill: Annotated[str, slots.skill_of_one(fights.fighters)] = "",
-    bare: Annotated[bool, flag("bare_hands")] = False,
-    pierce: Annotated[bool, flag("pierce")] = False,
-    other: Annotated[Hero | None, EXACTLY_ANYONE] = None,
+    target: Foe = None,
+    item: FightersItem = "",
+    skill: FightersSkill = "",
+    bare_hands: Switch = False,
+    pierce: Switch = False,
+    other: ExactlyAnyone = None,
     says: Says = "",
 ) -> Question | None:
     def has_all_named(hero: Hero) -> bool:
@@ -100,16 +86,16 @@ def attack(
         return owned >= {item, skill} - {""}
 
     fight, hero = running(ctx.scene), fights.attacker(ctx, target, other, has_all_named)
-    if not target and (item or skill or bare or pierce or other or not says):
+    if not target and (item or skill or bare_hands or pierce or other or not says):
         target = fights.only_foe(ctx, hero.id)
     if not target:
         choices = menus.attacks(ctx.view, fight, fight.unit(hero.id), ctx.step.action)
         return Question("fight.attack_whom", fights.this_turn(fight, hero.id, choices), name=hero)
     chosen = next((each for each in hero.sheet.items if each.name == item), None)
     if item and not chosen:
-        raise not_carried(hero, item)
-    weapon = BARE_HANDS if bare or (chosen and not chosen.attack) else chosen
-    order = Order(weapon, slots.skill_named(hero, skill), pierce)
+        raise cast.not_carried(hero, item)
+    weapon = BARE_HANDS if bare_hands or (chosen and not chosen.attack) else chosen
+    order = Order(weapon, skill_named(hero, skill), pierce)
     wording.tell_exchange(ctx, fight.stat, _strike(ctx, hero.id, target.id, order), says)
     return None
 
@@ -122,11 +108,12 @@ def _strike(ctx: Ctx, who: int, target: int, order: Order) -> Exchange:
     return exchange
 
 
-_RUNNER = Slot(lambda view: Names(by_name(view, fights.fighters(view)), optional=True))
-
-
 @commands.add("flee", "play", everyday_word=True, needs=fights.fighters)
-def flee(ctx: Ctx, hero: Annotated[Hero | None, _RUNNER] = None, says: Says = "") -> None:
+def flee(
+    ctx: Ctx,
+    hero: Annotated[Hero | None, one_of(fights.fighters, optional=True)] = None,
+    says: Says = "",
+) -> None:
     _flee(ctx, hero or fights.next_to_act(ctx))
     ctx.narrate(says)
 

@@ -8,7 +8,7 @@ from luktao.games.status import grammar, wording
 from luktao.games.status.grammar import Draft
 from luktao.games.status.wording import BUDGET_OPTION, Ctx, Hero, View
 from luktao.play.system import Written
-from luktao.reading.slots import Typed
+from luktao.reading.typed import Typed
 from luktao.text.fold import name_key
 from luktao_rules.refusal import Refusal
 from luktao_rules.status import growth

@@ -1,21 +1,12 @@
 """`/odds` without dice: who wins as things stand, how soon, and at what cost."""
 
-from typing import Annotated
-
-from msgspec import Struct
-
 from luktao.chat.replies import Card, Meter, Row
-from luktao.games.status import combat, slots, wording
-from luktao.games.status.wording import Ctx, View
+from luktao.games.status import combat, wording
+from luktao.games.status.slots import AskedMatchup, Matchup
+from luktao.games.status.wording import Ctx
 from luktao.play import cast, dispatch, fights
-from luktao.play.naming import by_name
 from luktao.reading.commands import Commands
-from luktao.reading.scanner import split_at
-from luktao.reading.slots import Slot, Typed
-from luktao.reading.terms import Names
-from luktao.table import limits
 from luktao.table.facts import Told
-from luktao.table.figure import Figure
 from luktao.telling.phrases import shown
 from luktao.telling.wording import word
 from luktao_rules.refusal import Refusal
@@ -30,38 +21,8 @@ _BOUTS_SHOWN = 3
 _MOST_FIGHTERS = 60
 
 
-class _Matchup(Struct):
-    sides: list[list[int]]
-    piloted: bool
-
-
-def _matchup(typed: Typed[View]) -> _Matchup | None:
-    """None for the fight that is going on."""
-    if typed.empty and typed.view.scene.fight:
-        return None
-    text = slots.pluck(typed.text, piloted := slots.stats(["plt"]))
-    sides = [[each.id for each in side] for side in _sides(typed, text)]
-    typed.accept()
-    return _Matchup(sides, bool(piloted))
-
-
-def _sides(typed: Typed[View], text: str) -> list[list[Figure]]:
-    sides, view = [], typed.view
-    for part in split_at(text, "vs"):
-        if typed.read_part(part, named := Names(by_name(view), limits.CHARACTERS)):
-            raise Refusal("status.odds.usage")
-        sides.append(named.values)
-    if len(sides) > 1:
-        return sides
-    if len(sides[0]) == 2:
-        return [[each] for each in sides[0]]
-    able = [each for each in view.in_scene if not view.has_fallen(each)]
-    ours = [view.own] if view.own else [each for each in able if not each.npc]
-    return [ours, sides[0] or [each for each in able if each.npc][:1]]
-
-
 @commands.form("odds/status")
-def show(ctx: Ctx, matchup: Annotated[_Matchup | None, Slot(parse=_matchup)] = None) -> None:
+def show(ctx: Ctx, matchup: AskedMatchup = None) -> None:
     fight = _imagined(ctx, matchup) if matchup else fights.running(ctx.scene)
     if len(fight.standing()) > _MOST_FIGHTERS:
         raise Refusal("status.odds.too_many", most=_MOST_FIGHTERS)
@@ -86,7 +47,7 @@ def show(ctx: Ctx, matchup: Annotated[_Matchup | None, Slot(parse=_matchup)] = N
     ctx.show(Card(ctx.t("status.odds.title"), tuple(rows)))
 
 
-def _imagined(ctx: Ctx, matchup: _Matchup) -> Fight:
+def _imagined(ctx: Ctx, matchup: Matchup) -> Fight:
     """Those named on one side fight together, as do the teams that they are already in."""
     real = ctx.scene.fight
     fight = Fight(id=0, piloted=matchup.piloted or bool(real and real.piloted))

@@ -1,18 +1,13 @@
 """EXP, and spending Points on values and skills."""
 
-import re
 from contextlib import nullcontext
-from functools import cache
-from typing import Annotated
 
-from luktao.games.status import notation, slots, wording
+from luktao.games.status import slots, wording
 from luktao.games.status.wording import BUDGET_OPTION, Ctx, Hero, View
-from luktao.play import belongings, cast, fights
-from luktao.play.naming import WHOSE, Whom, on_sheets, refuse_strangers
+from luktao.play import cast, fights
 from luktao.play.pauses import ForTheGm, Pause, Question
 from luktao.reading.commands import Commands
-from luktao.reading.slots import Menu, Slot, Typed
-from luktao.reading.terms import Number
+from luktao.slots.characters import Owner, Whom, Whose, refuse_strangers
 from luktao.table.actions import Choice
 from luktao.telling.phrases import from_sheet
 from luktao.text.fold import name_key
@@ -21,10 +16,6 @@ from luktao_rules.status import growth
 from luktao_rules.status.sheet import CMB_PARTS, MAXIMUMS, VALUES, Skill, label
 
 commands = Commands("status")
-
-_USUAL_AWARDS = (1, 2, 3, 5, 10)
-
-Whose = Annotated[Hero | None, WHOSE]
 
 
 def grow(ctx: Ctx, copy: Hero, *, harmless: bool) -> ForTheGm | None:
@@ -39,16 +30,8 @@ def grow(ctx: Ctx, copy: Hero, *, harmless: bool) -> ForTheGm | None:
     return cast.change(ctx, copy, harmless=harmless)
 
 
-def _ask_how_much(view: View) -> Menu:
-    return Menu("status.exp.how_much", [(f"+{each} EXP", each) for each in _USUAL_AWARDS])
-
-
 @commands.add("exp", "gm", gm=True, needs=cast.anyone, leftover=refuse_strangers)
-def exp(
-    ctx: Ctx,
-    targets: Whom,
-    amount: Annotated[int, Slot(lambda view: Number(signed=True), ask=_ask_how_much)],
-) -> None:
+def exp(ctx: Ctx, targets: Whom, amount: slots.Award) -> None:
     if amount < 1:
         raise Refusal("status.exp.too_low")
     cast.summon(ctx, *(heroes := cast.targeted(ctx, targets)))
@@ -81,10 +64,8 @@ def _to_improve(ctx: Ctx, hero: Hero | None) -> Hero:
 def spend(
     ctx: Ctx,
     hero: Whose = None,
-    stats: Annotated[tuple[str, ...], Slot(lambda view: slots.stats(VALUES, len(VALUES)))] = (),
-    steps: Annotated[
-        tuple[int, ...], Slot(lambda view: Number(signed=True, most=len(VALUES)))
-    ] = (),
+    stats: slots.ValuesToRaise = (),
+    steps: slots.Steps = (),
     skill: slots.PlayableSkill = "",
 ) -> Pause | None:
     hero, view = _to_improve(ctx, hero), ctx.view
@@ -110,39 +91,8 @@ def spend(
     return None
 
 
-@cache
-def _from_word() -> re.Pattern[str]:
-    return re.compile(rf"(?<![a-z]){notation.any_word('option', ['from'])}(?![a-z])", re.IGNORECASE)
-
-
-def _new_skill(typed: Typed[View]) -> Skill:
-    view, hero = typed.view, cast.readable(typed.view, belongings.owner(typed))
-    text = belongings.new_thing(typed, view.system.abilities)
-    old = on_sheets(view, [hero], view.system.abilities)
-    if word := _from_word().search(text, 1):
-        name, origin = text[: word.start()], text[word.end() :]
-        rest = typed.read_part(origin, old)
-        if old:
-            text = f"{name} {rest}"
-        elif name.endswith(" "):
-            raise belongings.not_carried(hero, origin)
-    new = notation.read_skill(text)
-    if not new.name:
-        raise Refusal("status.skill.usage")
-    if old or new.boosts or new.sp:
-        typed.accept()
-    typed.found["upgrades"] = old.value
-    return new
-
-
 @commands.add("skill", "characters", private=True, needs=cast.anyone, fillers=("add",))
-def skill(
-    ctx: Ctx,
-    *,
-    hero: Whose = None,
-    new: Annotated[Skill, Slot(parse=_new_skill)],
-    upgrades: str = "",
-) -> ForTheGm | None:
+def skill(ctx: Ctx, hero: Owner, new: slots.NewSkill, upgrades: str = "") -> ForTheGm | None:
     hero = _to_improve(ctx, hero)
     same = next((s for s in hero.sheet.skills if name_key(s.name) == name_key(new.name)), None)
     if same and upgrades not in ("", same.name):
@@ -167,17 +117,12 @@ def _tell_skill(ctx: Ctx, message: str, hero: Hero, skill: str) -> None:
 
 
 @commands.form("skill/drop", keywords=("drop",))
-def drop_skill(
-    ctx: Ctx,
-    *,
-    hero: Whose = None,
-    name: Annotated[str, belongings.dropped(lambda view: view.system.abilities)],
-) -> None:
+def drop_skill(ctx: Ctx, hero: Owner, name: slots.DroppedSkill) -> None:
     """Its Points come back only to a character who has not yet played."""
     hero = _to_improve(ctx, hero)
     sheet = hero.sheet
     if (known := sheet.skill(name)) is None:
-        raise belongings.not_carried(hero, name)
+        raise cast.not_carried(hero, name)
     with growth.keeping_points(sheet) if hero.played else nullcontext():
         sheet.skills.remove(known)
     if sheet.defends_with == name:

@@ -1,23 +1,34 @@
 """What Status commands look for in their arguments."""
 
+import re
 from collections.abc import Callable, Iterable
+from functools import cache
 from itertools import cycle
 from typing import Annotated, Any
 
 from msgspec import Struct
 
+from luktao.games.status import notation
 from luktao.games.status.wording import Hero, View
-from luktao.play.belongings import not_carried
-from luktao.play.naming import on_sheets
-from luktao.reading.scanner import Scanner
-from luktao.reading.slots import Slot, Typed
-from luktao.reading.terms import Flag, Folded, Number, OneOf, Term
+from luktao.play import cast, fights
+from luktao.reading.reader import read_inner
+from luktao.reading.scanner import Scanner, split_at
+from luktao.reading.slots import Menu, NothingToActOn, Slot, a_number
+from luktao.reading.terms import Flag, Folded, Names, Number, OneOf, Term
+from luktao.reading.typed import Typed
+from luktao.slots.belongings import dropped, new_thing
+from luktao.slots.characters import by_name, on_sheets
+from luktao.table import limits
+from luktao.table.actions import Action
 from luktao.table.figure import Figure
+from luktao_rules.refusal import Refusal
 from luktao_rules.status.activities import check_task
 from luktao_rules.status.scene import Task
-from luktao_rules.status.sheet import COMPARABLE, POOLS, Skill
+from luktao_rules.status.sheet import COMPARABLE, HIGHEST, POOLS, VALUES, Item, Skill
 
 _WORDS_SEARCHED = 30
+
+_USUAL_AWARDS = (1, 2, 3, 5, 10)
 
 
 def stats(among: Iterable[str] = COMPARABLE, most: int = 1) -> OneOf:
@@ -35,7 +46,7 @@ PlayableSkill = Annotated[str, skill_of_one(lambda view: view.playable)]
 def skill_named(hero: Hero, name: str) -> Skill | None:
     skill = hero.sheet.skill(name)
     if name and not skill:
-        raise not_carried(hero, name)
+        raise cast.not_carried(hero, name)
     return skill
 
 
@@ -118,3 +129,134 @@ class TaskTerms:
             self._chance.value or 0,
             bool(self._solo),
         )
+
+
+def _set_task(typed: Typed[View]) -> WantedTask:
+    terms: TaskTerms = typed.found["wanted"]
+    return terms.finish(typed, from_gm=True)
+
+
+def known_tasks(view: View) -> list[tuple[Task, bool]]:
+    """Each with whether it is the GM's check."""
+    scene = view.scene
+    held = scene.held_by(view.own.id) if view.own else None
+    known = [(held.task, held.on_check)] if held else []
+    return [*known, (scene.check.task, True)] if scene.check else known
+
+
+def _tried_task(typed: Typed[View]) -> WantedTask:
+    terms: TaskTerms = typed.found["wanted"]
+    wanted = terms.finish(typed, from_gm=False)
+    if not wanted.stat and not known_tasks(typed.view):
+        raise NothingToActOn("status.try.nothing")
+    return wanted
+
+
+def _instead(typed: Typed[View]) -> Action | None:
+    view = typed.view
+    typed.read_part(typed.text, stat := stats())
+    if view.remote or not view.own or not (stat or (typed.empty and view.scene.check)):
+        return None
+    return read_inner(typed, view, "try", typed.text)
+
+
+SetTask = Annotated[WantedTask, Slot(TaskTerms, _set_task)]
+TriedTask = Annotated[WantedTask, Slot(TaskTerms, _tried_task)]
+TryInstead = Annotated[Action, Slot(parse=_instead)]
+TwoStats = Annotated[tuple[str, ...], Slot(lambda view: stats(most=2))]
+FightersItem = Annotated[str, Slot(lambda v: on_sheets(v, fights.fighters(v), v.system.items))]
+FightersSkill = Annotated[str, skill_of_one(fights.fighters)]
+
+
+class Matchup(Struct):
+    sides: list[list[int]]
+    piloted: bool
+
+
+def _matchup(typed: Typed[View]) -> Matchup | None:
+    """None for the fight that is going on."""
+    if typed.empty and typed.view.scene.fight:
+        return None
+    text = pluck(typed.text, piloted := stats(["plt"]))
+    sides = [[each.id for each in side] for side in _sides(typed, text)]
+    typed.accept()
+    return Matchup(sides, bool(piloted))
+
+
+def _sides(typed: Typed[View], text: str) -> list[list[Figure]]:
+    sides, view = [], typed.view
+    for part in split_at(text, "vs"):
+        if typed.read_part(part, named := Names(by_name(view), limits.CHARACTERS)):
+            raise Refusal("status.odds.usage")
+        sides.append(named.values)
+    if len(sides) > 1:
+        return sides
+    if len(sides[0]) == 2:
+        return [[each] for each in sides[0]]
+    able = [each for each in view.in_scene if not view.has_fallen(each)]
+    ours = [view.own] if view.own else [each for each in able if not each.npc]
+    return [ours, sides[0] or [each for each in able if each.npc][:1]]
+
+
+AskedMatchup = Annotated[Matchup | None, Slot(parse=_matchup)]
+
+
+def _ask_how_much(view: View) -> Menu:
+    return Menu("status.exp.how_much", [(f"+{each} EXP", each) for each in _USUAL_AWARDS])
+
+
+@cache
+def _from_word() -> re.Pattern[str]:
+    return re.compile(rf"(?<![a-z]){notation.any_word('option', ['from'])}(?![a-z])", re.IGNORECASE)
+
+
+def _new_skill(typed: Typed[View]) -> Skill:
+    view, hero = typed.view, cast.readable(typed.view, typed.found["hero"])
+    text = new_thing(typed, view.system.abilities)
+    old = on_sheets(view, [hero], view.system.abilities)
+    if word := _from_word().search(text, 1):
+        name, origin = text[: word.start()], text[word.end() :]
+        rest = typed.read_part(origin, old)
+        if old:
+            text = f"{name} {rest}"
+        elif name.endswith(" "):
+            raise cast.not_carried(hero, origin)
+    new = notation.read_skill(text)
+    if not new.name:
+        raise Refusal("status.skill.usage")
+    if old or new.boosts or new.sp:
+        typed.accept()
+    typed.found["upgrades"] = old.value
+    return new
+
+
+Award = Annotated[int, Slot(lambda view: Number(signed=True), ask=_ask_how_much)]
+ValuesToRaise = Annotated[tuple[str, ...], Slot(lambda view: stats(VALUES, len(VALUES)))]
+Steps = Annotated[tuple[int, ...], a_number(signed=True, most=len(VALUES))]
+NewSkill = Annotated[Skill, Slot(parse=_new_skill)]
+DroppedSkill = Annotated[str, dropped(lambda view: view.system.abilities)]
+
+
+def _items(typed: Typed[View]) -> list[Item]:
+    text = new_thing(typed, typed.view.system.items)
+    items = [notation.read_item(each) for each in notation.split_list(text)]
+    if not items or not all(each.name for each in items):
+        raise Refusal("status.item.usage")
+    if any(each.attack for each in items):
+        typed.accept()
+    return items
+
+
+NewItems = Annotated[list[Item], Slot(parse=_items)]
+Restored = Annotated[dict[str, int | None] | None, Slot(lambda v: Amounts("+"))]
+Lost = Annotated[dict[str, int | None] | None, Slot(lambda view: Amounts("-"))]
+
+
+def fight_options(view: View, text: str) -> tuple[dict[str, int], str]:
+    piloted, rounds = stats(["plt"]), Number(after="rounds")
+    text = pluck(text, piloted, rounds)
+    if not rounds:
+        text = pluck(text, rounds := Number(before="rounds"))
+    if rounds and not 1 <= rounds.values[0] <= HIGHEST:
+        raise Refusal("status.out_of_range", what=view.t.option("rounds"), least=1, most=HIGHEST)
+    return {"piloted": int(bool(piloted)), "rounds": rounds.value or 0}, text

@@ -1,23 +1,17 @@
 """Allies who add their Cmb, and share every hit."""
 
-from typing import Annotated
-
 from luktao.games.status import wording
 from luktao.games.status.wording import Ctx, Hero, View
 from luktao.play import fights
 from luktao.play.fights import running
-from luktao.play.naming import ANYONE
 from luktao.reading.commands import Commands
-from luktao.reading.slots import All, Says, Slot, flag
-from luktao.reading.terms import Names
-from luktao.table import limits
+from luktao.reading.slots import All, Says, Switch
+from luktao.slots.characters import Anyone, TeamMates
 from luktao_rules.refusal import Refusal
 from luktao_rules.status import combat
 from luktao_rules.status.sheet import label
 
 commands = Commands("status")
-
-_FIGHTERS = Slot(lambda view: Names(fights.standing(view), limits.CHARACTERS))
 
 
 def _nobody_needs_help(view: View) -> None:
@@ -30,11 +24,7 @@ def _nobody_needs_help(view: View) -> None:
 @commands.form("assist/team", needs=_nobody_needs_help)
 @commands.add("team", "play", needs=fights.fighters)
 def team(
-    ctx: Ctx,
-    named: Annotated[list[Hero] | None, _FIGHTERS] = None,
-    new: Annotated[bool, flag("new")] = False,
-    everyone: All = False,
-    says: Says = "",
+    ctx: Ctx, named: TeamMates = None, new: Switch = False, everyone: All = False, says: Says = ""
 ) -> None:
     fight, mine = running(ctx.scene), fights.my_fighters(ctx)
     ours = [each for each in mine if each in (named or ())]
@@ -67,13 +57,13 @@ def _tell_team(ctx: Ctx, members: list[int]) -> None:
 
 @commands.form("team/leave", keywords=("leave",))
 @commands.add("leave", "play", needs=fights.in_a_fight)
-def leave(ctx: Ctx, hero: Annotated[Hero | None, ANYONE] = None) -> None:
+def leave(ctx: Ctx, hero: Anyone = None) -> None:
     _part(ctx, hero, whole_team=False)
 
 
 @commands.form("team/disband", keywords=("disband",))
 @commands.add("disband", "play", needs=fights.in_a_fight)
-def disband(ctx: Ctx, hero: Annotated[Hero | None, ANYONE] = None) -> None:
+def disband(ctx: Ctx, hero: Anyone = None) -> None:
     _part(ctx, hero, whole_team=True)
 
 

@@ -1,42 +1,23 @@
 """Changes to a sheet between exchanges: items, healing and harm."""
 
-from typing import Annotated
-
-from luktao.games.status import editing, learning, notation, slots, wording
-from luktao.games.status.wording import Ctx, Hero, View
-from luktao.play import belongings, cast
-from luktao.play.naming import WHOSE, Whom, refuse_strangers
+from luktao.games.status import editing, learning, wording
+from luktao.games.status.slots import Lost, NewItems, Restored
+from luktao.games.status.wording import Ctx
+from luktao.play import cast
 from luktao.play.pauses import ForTheGm
 from luktao.reading.commands import Commands
-from luktao.reading.slots import Says, Slot, Typed
+from luktao.reading.slots import Says
+from luktao.slots.characters import Owner, Whom, refuse_strangers
 from luktao.table.facts import Words
-from luktao_rules.refusal import Refusal
 from luktao_rules.status import harm
-from luktao_rules.status.sheet import POOLS, Item
+from luktao_rules.status.sheet import POOLS
 
 commands = Commands("status")
 
-Amounts = dict[str, int | None] | None
-
-
-def _items(typed: Typed[View]) -> list[Item]:
-    text = belongings.new_thing(typed, typed.view.system.items)
-    items = [notation.read_item(each) for each in notation.split_list(text)]
-    if not items or not all(each.name for each in items):
-        raise Refusal("status.item.usage")
-    if any(each.attack for each in items):
-        typed.accept()
-    return items
-
 
 @commands.add("item", "characters", private=True, fillers=("add",))
-def item(
-    ctx: Ctx,
-    *,
-    hero: Annotated[Hero | None, WHOSE] = None,
-    items: Annotated[list[Item], Slot(parse=_items)],
-) -> ForTheGm | None:
-    hero, armed = cast.to_change(ctx, hero or cast.actor(ctx)), any(each.attack for each in items)
+def item(ctx: Ctx, hero: Owner, items: NewItems) -> ForTheGm | None:
+    hero, armed = cast.to_change(ctx, hero), any(each.attack for each in items)
     hero.sheet.items = editing.merged(hero.sheet.items, items)
     if waiting := learning.grow(ctx, hero, harmless=not armed):
         return waiting
@@ -47,9 +28,7 @@ def item(
 
 
 @commands.add("heal", "gm", gm=True, needs=cast.anyone, leftover=refuse_strangers)
-def heal(
-    ctx: Ctx, targets: Whom, amounts: Annotated[Amounts, Slot(lambda v: slots.Amounts("+"))] = None
-) -> None:
+def heal(ctx: Ctx, targets: Whom, amounts: Restored = None) -> None:
     heroes, amounts = cast.targeted(ctx, targets), amounts or dict.fromkeys(POOLS)
     were_down = [hero.id for hero in heroes if hero.sheet.down]
     healed = [
@@ -67,12 +46,7 @@ def heal(
 
 
 @commands.add("hurt", "gm", gm=True, needs=cast.anyone, leftover=refuse_strangers)
-def hurt(
-    ctx: Ctx,
-    targets: Whom,
-    amounts: Annotated[Amounts, Slot(lambda view: slots.Amounts("-"))] = None,
-    says: Says = "",
-) -> None:
+def hurt(ctx: Ctx, targets: Whom, amounts: Lost = None, says: Says = "") -> None:
     heroes = cast.targeted(ctx, targets)
     lost = {pool: 1 if n is None else n for pool, n in (amounts or {"hp": None}).items()}
     ctx.narrate(says)

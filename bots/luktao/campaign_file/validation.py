@@ -8,8 +8,8 @@ from zoneinfo import available_timezones
 
 from msgspec import DecodeError, Raw, Struct, json, to_builtins
 
-from luktao.commands.transfer.campaign import Campaign, Format1Campaign, disown
-from luktao.commands.transfer.rehearsal import rehearse
+from luktao.campaign_file.format import Campaign, Format1Campaign, disown
+from luktao.campaign_file.rehearsal import rehearse
 from luktao.play import cards, fights, waits
 from luktao.play.system import AnyContext, AnySystem
 from luktao.table import limits

@@ -3,12 +3,12 @@
 from typing import Annotated
 
 from luktao.play import cast, waits
-from luktao.play.naming import by_name
 from luktao.play.pauses import Blocked, Question
 from luktao.play.system import AnyContext, AnyView
 from luktao.reading.commands import Commands
-from luktao.reading.slots import NothingToActOn, Says, Slot, Typed
-from luktao.reading.terms import Names
+from luktao.reading.slots import NothingToActOn, Says
+from luktao.slots.characters import one_of
+from luktao.slots.table import ParkedScene, anything_to_claim, unclaimed
 from luktao.table import limits
 from luktao.table.actions import Choice, action
 from luktao.table.facts import Words
@@ -23,32 +23,24 @@ _CLAIMS_SHOWN = 10
 
 
 def welcome(ctx: AnyContext) -> None:
-    if _unclaimed(ctx.view):
+    if unclaimed(ctx.view):
         ctx.say("claim.invitation")
         _offer_claims(ctx)
     if ctx.game.parked:
         ctx.say("resume.waiting", titles=one_line(", ".join(ctx.game.parked), 200))
 
 
-def _unclaimed(view: AnyView) -> list[Figure]:
-    return [each for each in view.figures if not each.npc and not each.owner]
-
-
 def _offer_claims(ctx: AnyContext) -> None:
-    for each in _unclaimed(ctx.view)[:_CLAIMS_SHOWN]:
+    for each in unclaimed(ctx.view)[:_CLAIMS_SHOWN]:
         ctx.offer(Choice(ctx.t("button.claim", name=each.name), action("claim", hero=each)))
 
 
-def _anything_to_claim(typed: Typed[AnyView]) -> None:
-    if not typed.names_something and not _unclaimed(typed.view):
-        raise NothingToActOn("claim.none")
+def _players(view: AnyView) -> list[Figure]:
+    return [each for each in view.figures if not each.npc]
 
 
-_PLAYERS = Slot(lambda view: Names(by_name(view, [each for each in view.figures if not each.npc])))
-
-
-@commands.add("claim", "characters", leftover=_anything_to_claim)
-def claim(ctx: AnyContext, hero: Annotated[AnyCharacter | None, _PLAYERS] = None) -> None:
+@commands.add("claim", "characters", leftover=anything_to_claim)
+def claim(ctx: AnyContext, hero: Annotated[AnyCharacter | None, one_of(_players)] = None) -> None:
     me = ctx.me
     if not hero:
         welcome(ctx)
@@ -70,11 +62,7 @@ def _anything_parked(view: AnyView) -> None:
 
 
 @commands.add("resume", "gm", gm=True, needs=_anything_parked)
-def resume(
-    ctx: AnyContext,
-    title: Annotated[str, Slot(lambda view: Names({each: each for each in view.parked}))] = "",
-    unknown: Says = "",
-) -> Question | None:
+def resume(ctx: AnyContext, title: ParkedScene = "", unknown: Says = "") -> Question | None:
     parked = ctx.game.parked
     if len(parked) == 1 and not (title or unknown):
         (title,) = parked

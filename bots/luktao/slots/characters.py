@@ -1,18 +1,20 @@
 """Terms and slots for the characters that a speaker can name, and the things on their sheets."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Annotated, Any
 
-from msgspec import Struct
-
+from luktao.play import cast
+from luktao.play.cast import Targets
+from luktao.play.fights import fighters
 from luktao.play.system import AnyView, GameView, Named
-from luktao.reading.slots import Menu, Slot, Typed
+from luktao.reading.slots import Menu, Slot
 from luktao.reading.terms import Flag, Names
+from luktao.reading.typed import Typed
 from luktao.table import limits
 from luktao.table.figure import Figure
 from luktao.table.game import AnyCharacter, SceneT, SheetT
-from luktao.text.fold import name_key
 from luktao_rules.refusal import Refusal
+from luktao_rules.turns import AnyFight
 
 
 def mentioned(view: AnyView) -> dict[str, str]:
@@ -52,11 +54,6 @@ def hidden_by_name(view: AnyView) -> dict[str, Figure]:
     return by_name(view, [each for each in view.known.figures if each.hidden])
 
 
-def name_taken(view: AnyView, name: str) -> Figure | None:
-    key = name_key(name)
-    return next((each for each in view.figures if name_key(each.name) == key), None)
-
-
 def on_sheets(
     view: GameView[SheetT, SceneT],
     figures: Iterable[Figure],
@@ -65,34 +62,38 @@ def on_sheets(
     *,
     optional: bool = False,
     also_written: Callable[[Any], str] | None = None,
+    others: Sequence[Figure] = (),
 ) -> Names[str]:
-    """Those on a veiled sheet work when the GM types them in full, and are never suggested."""
+    """Those of `others`, and for the GM those on a veiled sheet, work only when typed in full."""
 
-    def names(seen: GameView[SheetT, SceneT]) -> dict[str, str]:
+    def names(seen: GameView[SheetT, SceneT], owners: list[Figure]) -> dict[str, str]:
         found = [each for who in owners if (sheet := seen.sheet(who)) for each in things(sheet)]
         others = {also_written(each): each.name for each in found} if also_written else {}
         return {each.name: each.name for each in found} | others
 
     owners = list(figures)
-    unlisted = names(view.known) if any(each.veiled for each in owners) else None
-    return Names(names(view), most, unlisted=unlisted, optional=optional)
+    quiet = [*others, *(each for each in owners if each.veiled)]
+    unlisted = names(view.known, quiet) if quiet else None
+    return Names(names(view, owners), most, unlisted=unlisted, optional=optional)
 
 
-def whom(among: Iterable[Figure], *first: tuple[str, object]) -> Menu:
-    return whom_of([*first, *((each.name, each) for each in among)])
+def one_of(
+    among: Callable[[Any], Iterable[Figure] | None],
+    most: int = 1,
+    *,
+    exact: bool = False,
+    optional: bool = False,
+) -> Slot:
+    """Some of the characters that `among` gives for a view, or of all if it gives None."""
+    return Slot(
+        lambda view: Names(by_name(view, among(view)), most, exact=exact, optional=optional)
+    )
 
 
 def whom_of(answers: list[tuple[str, Any]]) -> Menu:
     if not answers:
         raise Refusal("character.nobody_else")
     return Menu("character.whom", answers, personal=True)
-
-
-class Targets(Struct, omit_defaults=True):
-    """Whom the GM names, or every player's character in the scene."""
-
-    named: list[int] = []
-    everyone: bool = False
 
 
 class TargetTerms:
@@ -123,15 +124,68 @@ def refuse_strangers(typed: Typed[AnyView]) -> None:
         raise Refusal("command.not_understood", typed=typed.unknown, command=line)
 
 
-def whose(view: AnyView) -> Names[Figure]:
+def _standing(view: AnyView) -> list[Figure]:
+    return [view[who] for who in view.scene.fight.standing()]
+
+
+def _changeable(view: AnyView) -> list[Figure] | None:
     """The GM may name anyone, and a player their own."""
-    return Names(by_name(view, None if view.is_gm else view.owned_by(view.user)), exact=True)
+    return None if view.is_gm else view.owned_by(view.user)
 
 
-ANYONE = Slot(lambda view: Names(by_name(view)))
-EXACTLY_ANYONE = Slot(lambda view: Names(by_name(view), exact=True))
-WHOSE = Slot(whose)
+def or_their_own(typed: Typed[AnyView]) -> Figure:
+    """For a slot called `hero`."""
+    return typed.found["hero"] or cast.acting(typed.view)
+
+
+def _ask_which_of_theirs(view: AnyView) -> Menu:
+    return whom_of([(each.name, each) for each in view.owned_by(view.user)])
+
+
 WHOM = Slot(TargetTerms, ask=_ask_for_targets)
+_WHOSE = one_of(_changeable, exact=True)
+_THEIRS = one_of(lambda view: view.owned_by(view.user))
 
-Anyone = Annotated[AnyCharacter | None, ANYONE]
+Several = list[AnyCharacter] | None
+Anyone = Annotated[AnyCharacter | None, one_of(lambda view: None)]
+ExactlyAnyone = Annotated[AnyCharacter | None, one_of(lambda view: None, exact=True)]
+ExactlySome = Annotated[Several, one_of(lambda view: None, limits.CHARACTERS, exact=True)]
+Theirs = Annotated[AnyCharacter, Slot(_THEIRS.find, ask=_ask_which_of_theirs)]
+Whose = Annotated[AnyCharacter | None, _WHOSE]
+Owner = Annotated[AnyCharacter, Slot(_WHOSE.find, or_their_own)]
 Whom = Annotated[Targets, WHOM]
+Standing = Annotated[AnyCharacter | None, one_of(_standing)]
+TeamMates = Annotated[Several, one_of(_standing, limits.CHARACTERS, optional=True)]
+
+
+def _rivals(view: AnyView) -> Names[Figure]:
+    """The GM may name both sides of a contest."""
+    most = 2 if view.is_gm and not view.actor else 1
+    return Names(by_name(view), most, unlisted=hidden_by_name(view), optional=most > 1)
+
+
+def _ask_for_a_rival(view: AnyView) -> Menu:
+    return whom_of([(each.name, [each]) for each in view.in_scene if each is not view.own])
+
+
+def _known_rivals(typed: Typed[AnyView]) -> object:
+    view, rivals = typed.view, typed.found["rivals"]
+    if typed.unread and not rivals and all(each is view.own for each in view.in_scene):
+        raise Refusal("character.unknown", typed=typed.unknown)
+    return rivals
+
+
+Rivals = Annotated[list[AnyCharacter], Slot(_rivals, _known_rivals, _ask_for_a_rival)]
+
+
+def _foes(view: AnyView) -> Names[Figure]:
+    fight: AnyFight = view.scene.fight
+    one_a_side = {fight.fighters[each.id].side: each.id for each in fighters(view)}
+    foes = {foe: view[foe] for who in one_a_side.values() for foe in fight.enemies(who)}
+    names = Names(by_name(view, foes.values()))
+    # From a fighter, `/โจมตีโจรอย่างแรง` is no emote: it gets buttons, if not an attack.
+    names.proves_intent = True
+    return names
+
+
+Foe = Annotated[AnyCharacter | None, Slot(_foes)]

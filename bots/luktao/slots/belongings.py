@@ -1,26 +1,21 @@
-"""What `/item` and `/skill` read in any game, after whose thing it is."""
+"""What `/item` and `/skill` read in any game, after whose thing it is: their `hero` slot."""
 
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Annotated, Any
 
 from luktao.play import cast
-from luktao.play.naming import on_sheets
 from luktao.play.system import AnyView, Named
 from luktao.reading.scanner import without_particles
-from luktao.reading.slots import Slot, Typed
+from luktao.reading.slots import Slot
 from luktao.reading.terms import Flag, Names
-from luktao.table.figure import Figure
+from luktao.reading.typed import Typed
+from luktao.slots.characters import on_sheets
 from luktao.text.catalog import spellings
-from luktao.text.fold import one_line, plain
+from luktao.text.fold import plain
 from luktao_rules.refusal import Refusal
 
 Things = Callable[[Any], Iterable[Named]]
 """Lists a sheet's things of one kind."""
-
-
-def owner(typed: Typed[AnyView]) -> Figure:
-    """The one in the command's `hero` slot, or else the speaker's own."""
-    return typed.found.get("hero") or cast.acting(typed.view)
 
 
 def dropped(things: Callable[[AnyView], Things]) -> Slot:
@@ -32,22 +27,18 @@ def dropped(things: Callable[[AnyView], Things]) -> Slot:
 
     def require(typed: Typed[AnyView]) -> object:
         if typed.found["name"] is None:
-            raise not_carried(owner(typed), typed.unread)
+            raise cast.not_carried(typed.found["hero"], typed.unread)
         return typed.found["name"]
 
     return Slot(find, require)
 
 
-def not_carried(figure: Figure, typed: str) -> Refusal:
-    return Refusal("item.not_carried", name=figure.name, typed=one_line(typed, 40))
-
-
 def new_thing(typed: Typed[AnyView], things: Things) -> str:
     """The text that describes something gained."""
-    hero, text = owner(typed), typed.unread
+    hero, text = typed.found["hero"], typed.unread
     for word in spellings("option", "drop"):
         if not word.isascii() and text.startswith(word):
-            raise not_carried(hero, text.removeprefix(word))
+            raise cast.not_carried(hero, text.removeprefix(word))
     use, old = Flag("use"), on_sheets(typed.view, [hero], things)
     old.exact = old.optional = True
     typed.read_part(text, old, use)
@@ -55,3 +46,11 @@ def new_thing(typed: Typed[AnyView], things: Things) -> str:
         typed.accept()
         raise Refusal("item.named_to_use", thing=old.value)
     return without_particles(plain(text))
+
+
+def _abilities(view: AnyView) -> Names[str]:
+    return on_sheets(view, [cast.acting(view)], view.system.abilities)
+
+
+DroppedItem = Annotated[str, dropped(lambda view: view.system.items)]
+OwnAbility = Annotated[str, Slot(_abilities)]

@@ -1,15 +1,14 @@
 """`/import`: a file's campaign in place of this table's. The people at the table stay."""
 
-from typing import Annotated
-
 from msgspec import Raw
 
-from luktao.commands.transfer import checks, settling_in
-from luktao.commands.transfer.campaign import Campaign
+from luktao.campaign_file import validation
+from luktao.campaign_file.format import Campaign
+from luktao.commands import settling_in
 from luktao.play.pauses import ToConfirm
-from luktao.play.system import AnyContext, AnyView
+from luktao.play.system import AnyContext
 from luktao.reading.commands import Commands
-from luktao.reading.slots import Slot, Typed
+from luktao.slots.table import Attached
 from luktao.table import limits
 from luktao.table.codec import encode
 from luktao.table.game import AnyGame
@@ -22,14 +21,8 @@ from luktao_rules.refusal import Refusal
 commands = Commands()
 
 
-def _attached(typed: Typed[AnyView]) -> str | None:
-    if typed.file:
-        typed.accept()
-    return typed.file or None
-
-
 @commands.add("import", "table", gm=True, private=True)
-def import_(ctx: AnyContext, file: Annotated[str, Slot(parse=_attached)] = "") -> ToConfirm | None:
+def import_(ctx: AnyContext, file: Attached = "") -> ToConfirm | None:
     if not file:
         ctx.me.expected = Expected("import", file_until=ctx.world.now + HOUR)
         ctx.say("import.send_it")
@@ -37,7 +30,7 @@ def import_(ctx: AnyContext, file: Annotated[str, Slot(parse=_attached)] = "") -
     content = ctx.world.fetch(AttachedFile(file, limits.IMPORT_BYTES))
     if content is None:
         raise Refusal("import.no_download", most=limits.IMPORT_BYTES // 1_000_000)
-    campaign, game = checks.read(ctx, content)
+    campaign, game = validation.read(ctx, content)
     title, table = ctx.t(f"{campaign.system}.title"), ctx.table
     if (ctx.game.characters or table.rolls or table.story_bytes) and not ctx.step.approved:
         return ToConfirm(ctx.t("import.confirm", system=title), wipes_table=True)

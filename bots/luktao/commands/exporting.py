@@ -6,9 +6,9 @@ from zoneinfo import ZoneInfo
 
 from msgspec import Raw, json
 
+from luktao.campaign_file.format import Campaign, disown
+from luktao.campaign_file.rehearsal import rehearse
 from luktao.chat.replies import Attachment
-from luktao.commands.transfer.campaign import Campaign, disown
-from luktao.commands.transfer.rehearsal import rehearse
 from luktao.play import fights
 from luktao.play.system import AnyContext
 from luktao.reading.commands import Commands

@@ -1,0 +1,273 @@
+"""What Risus commands take beyond a `Wish`, and how each is found."""
+
+import re
+from functools import partial
+from typing import Annotated
+
+from msgspec import Struct
+
+from luktao.games.risus import grammar
+from luktao.games.risus.grammar import RATING, rated_cliche
+from luktao.games.risus.wishes import Wish, WishTerms, wish_of
+from luktao.games.risus.wording import Hero, View
+from luktao.play import cast, fights
+from luktao.play.cast import Targets
+from luktao.reading.messages import Candidate, Proof
+from luktao.reading.scanner import only_particles, split_at, without_particles
+from luktao.reading.slots import Menu, NothingToActOn, Slot, a_number
+from luktao.reading.terms import Names, Number
+from luktao.reading.typed import Typed
+from luktao.slots.belongings import new_thing
+from luktao.slots.characters import WHOM, TargetTerms, by_name, on_sheets, one_of
+from luktao.table import limits
+from luktao.table.figure import Figure
+from luktao.text.fold import name_key, one_line, plain
+from luktao_rules.dice.parse import parse
+from luktao_rules.refusal import Refusal
+from luktao_rules.risus.scene import Exchange, Scene
+from luktao_rules.risus.sheet import MOST_DICE, Cliche, Gear
+
+_RATED = re.compile(rf"(?P<name>\S.{{0,{limits.NAME - 1}}}?) ?{RATING.pattern}", re.ASCII)
+_POINTED_AT = re.compile(rf">([^<>]{{1,{limits.NAME}}}[)\]]) ?<")
+_GUIDE = (5, 10, 15, 20, 30)
+
+
+def unanswered(scene: Scene) -> dict[int, Exchange]:
+    return {
+        each.defender: each
+        for each in scene.exchanges
+        if each.defender not in each.moves and not scene.team(each, each.defender)
+    }
+
+
+def awaited_defenders(view: View) -> list[Figure]:
+    """Those whom the speaker plays, in the order that they were attacked."""
+    heroes = [view[who] for who in unanswered(view.scene)]
+    if view.actor:
+        return [each for each in heroes if each.id == view.actor]
+    return [each for each in heroes if view.user and view.player_of(each) == view.user]
+
+
+def attacked(view: View) -> list[Figure]:
+    if heroes := awaited_defenders(view):
+        return heroes
+    raise NothingToActOn("risus.defend.not_attacked")
+
+
+def in_the_fight(view: View) -> list[Figure]:
+    return [view[who] for who in fights.running(view.scene).fighters]
+
+
+FightersCliche = Annotated[
+    str, Slot(lambda view: on_sheets(view, in_the_fight(view), view.system.abilities))
+]
+Target = Annotated[int | None, a_number(after="tn")]
+
+
+def spot_habits(line: str) -> list[Candidate]:
+    """`!นักเขียน(3)` and `>นักสืบ(4)<`, which Thai players typed before there was a bot."""
+    if ")" not in line and "]" not in line and "）" not in line:
+        return []
+    line = plain(line).strip()
+    if line.startswith("!"):
+        rated = line[1:2].isalnum() and _RATED.match(line, 1)
+        return [Candidate("roll", line[1:], Proof.GLUED)] if rated else []
+    return [Candidate("own_cliche", each, Proof.WHOLE) for each in _POINTED_AT.findall(line)]
+
+
+def to_defend(view: View) -> list[Figure]:
+    return [] if view.secretly else awaited_defenders(view)
+
+
+def rollers(view: View) -> list[Figure]:
+    return [*to_defend(view), *filter(None, [view.own])]
+
+
+def has_a_sheet(view: View) -> None:
+    if not (rollers(view) or view.playable):
+        raise Refusal("character.nobody")
+
+
+def _has_cliche(view: View, heroes: list[Figure], name: str) -> bool:
+    sheets = filter(None, map(view.known.sheet, heroes))
+    return any(name_key(c.name) == name_key(name) for sheet in sheets for c in sheet.cliches)
+
+
+def _roll_terms(view: View) -> WishTerms:
+    return WishTerms(view, rollers(view), view.playable)
+
+
+def _names_whose_dice(typed: Typed[View]) -> Wish | None:
+    """Only a defender can roll with no cliché, and `Cook(2)` is never taken for `Cookie(3)`."""
+    wish: Wish = typed.found["using"]
+    view, rated = typed.view, _RATED.match(plain(typed.text))
+    if rated and typed.guessed and not _has_cliche(view, rollers(view), rated["name"]):
+        return None
+    without = wish.cliche is not None and to_defend(view)
+    return wish if wish.cliche or without or typed.found["hero"] else None
+
+
+def _pointed_at(typed: Typed[View]) -> Wish | None:
+    rated, view = _RATED.fullmatch(typed.text), typed.view
+    if not (rated and view.own and _has_cliche(view, [view.own], rated["name"])):
+        return None
+    typed.read(*(wish := WishTerms(view, [view.own])).terms)
+    return wish.result()
+
+
+def _boosts_alone(typed: Typed[View]) -> Wish | None:
+    wish: Wish = typed.found["using"]
+    return wish if wish.is_boosted and rollers(typed.view) else None
+
+
+class _Unstored(Struct):
+    cliche: Cliche
+    wish: Wish
+    target: int | None
+
+
+def _unstored(typed: Typed[View]) -> _Unstored | None:
+    rated, view = _RATED.match(plain(typed.text)), typed.view
+    if not rated or _has_cliche(view, rollers(view), rated["name"]):
+        return None
+    # In `1d20 attack (2)` and `sword (2)`, with a saved sword, the bracket is only a remark.
+    typed.read_part(typed.text, saved := Names(view.saved, exact=True))
+    if saved or ((dice := parse(typed.text)) and dice[0].has_dice):
+        return None
+    typed.accept(rated.string[rated.end() :])
+    typed.read(*(wish := WishTerms(view, [])).boosts, target := Number(after="tn"))
+    return _Unstored(rated_cliche(rated["name"], rated), wish.result(), target.value)
+
+
+def _at_the_end_if_not_first(typed: Typed[View]) -> int | None:
+    """`/tn climb the wall 10`."""
+    words, _, last = without_particles(typed.unread).rpartition(" ")
+    if typed.found["target"] is None and last.isdecimal():
+        typed.read_part(last, number := Number())
+        typed.unread = words if number else typed.unread
+        return number.value
+    return typed.found["target"] and int(typed.found["target"])
+
+
+def _ask_how_hard(view: View) -> Menu:
+    return Menu("risus.check.how_hard", [(view.t(f"risus.check.guide.{n}"), n) for n in _GUIDE])
+
+
+PointedAt = Annotated[Wish, Slot(parse=_pointed_at)]
+NamedWish = Annotated[Wish, Slot(_roll_terms, _names_whose_dice)]
+Roller = Annotated[Hero | None, one_of(lambda view: view.playable, exact=True)]
+BoostsAlone = Annotated[Wish, Slot(wish_of(rollers).find, _boosts_alone)]
+UnstoredRoll = Annotated[_Unstored, Slot(parse=_unstored)]
+TargetNumber = Annotated[int, Slot(lambda view: Number(), _at_the_end_if_not_first, _ask_how_hard)]
+
+
+def _own_cliches(view: View) -> Names[str]:
+    return on_sheets(view, filter(None, [view.own]), view.system.abilities)
+
+
+def _others(typed: Typed[View]) -> Targets | None:
+    """A player who names their own character, or one of its clichés, is taking a go."""
+    view, targets = typed.view, typed.found["targets"]
+    if targets is None or (view.own and not typed.read_part(typed.text, _exactly_own(view))):
+        return None
+    only_theirs = view.own and targets == Targets([view.own.id])
+    return None if only_theirs and not (view.is_gm and not view.actor) else targets
+
+
+def _exactly_own(view: View) -> Names[str]:
+    names = _own_cliches(view)
+    names.exact = names.optional = True
+    return names
+
+
+def _new_name(typed: Typed[View]) -> str | None:
+    before, *new = split_at(typed.text, "new")
+    if not new:
+        return None
+    typed.read_part(before, source := _own_cliches(typed.view))
+    typed.accept()
+    typed.found["instead_of"] = source.value
+    name = RATING.sub("", plain(" ".join(new))).strip()
+    if only_particles(name) or len(name) > limits.NAME:
+        raise Refusal("risus.advance.or_new")
+    return name
+
+
+OwnCliche = Annotated[str, Slot(_own_cliches)]
+Grantees = Annotated[Targets, Slot(partial(TargetTerms, optional=True), _others, WHOM.ask)]
+NewCliche = Annotated[str, Slot(parse=_new_name)]
+
+
+class Asked(Struct):
+    """One side: a character, or with none, a number of dice."""
+
+    who: int
+    dice: int
+    wish: Wish
+    is_mine: bool
+
+
+class _Matchup(Struct):
+    sides: list[Asked]
+    target: int | None
+
+
+def _matchup(typed: Typed[View]) -> _Matchup:
+    parts = split_at(typed.text, "vs")
+    parts = parts if parts[1:] else split_at(typed.text, "and")
+    if parts[2:]:
+        raise Refusal("risus.odds.usage")
+    target = Number(after="tn")
+    sides = [_read_side(typed, part, target) for part in parts]
+    if not (parts[1:] or sides[0].is_mine or target):
+        sides.insert(0, _read_side(typed, "", target))
+    typed.accept()
+    return _Matchup(sides, target.value)
+
+
+def _read_side(typed: Typed[View], text: str, target: Number) -> Asked:
+    view, everyone = typed.view, by_name(typed.view)
+    typed.read_part(text, probe := Names(everyone, exact=True))
+    mine = view.own if probe else _owner_of_cliche(typed, text) or view.own
+    named, dice = Names(everyone), Number()
+    wish = WishTerms(view, probe.values or [*filter(None, [mine])])
+    terms = (named, *wish.terms) if probe else (*wish.terms, named)
+    if unknown := typed.read_part(text, *terms, target, dice):
+        raise Refusal("character.unknown", typed=one_line(unknown, 40))
+    if dice.value is not None and not (named or wish.cliche):
+        if not 1 <= dice.value <= MOST_DICE:
+            raise Refusal("risus.sheet.bad_rating", name=dice.value, most=MOST_DICE)
+        return Asked(0, dice.value, wish.result(), is_mine=True)
+    if (hero := named.value or mine) is None:
+        raise Refusal("risus.odds.usage")
+    cast.readable(view, hero)
+    return Asked(hero.id, 0, wish.result(), is_mine=hero is mine)
+
+
+def _owner_of_cliche(typed: Typed[View], text: str) -> Figure | None:
+    """The speaker's character if it has the cliché named, or else the first that has."""
+    view = typed.view
+    heroes = filter(None, map(view.with_sheet, [*filter(None, [view.own]), *view.figures][::-1]))
+    owner = Names({each.name: hero for hero in heroes for each in hero.sheet.cliches}, exact=True)
+    typed.read_part(text, owner)
+    return owner.value
+
+
+AskedOdds = Annotated[_Matchup, Slot(parse=_matchup)]
+
+
+def _gear(typed: Typed[View]) -> list[Gear]:
+    gear = grammar.read_gear(new_thing(typed, typed.view.system.items))
+    if not gear:
+        raise Refusal("risus.item.usage")
+    if any(each.bonus for each in gear):
+        typed.accept()
+    return gear
+
+
+def _any_cliche(view: View) -> Names[str]:
+    return on_sheets(view, view.figures, view.system.abilities, optional=True)
+
+
+AnyCliche = Annotated[str, Slot(_any_cliche)]
+NewGear = Annotated[list[Gear], Slot(parse=_gear)]

@@ -1,0 +1,157 @@
+"""Who `/fight` names, and on which side."""
+
+from typing import Annotated
+
+from msgspec import Struct
+
+from luktao.play.pauses import Blocked
+from luktao.play.system import AnyView
+from luktao.reading.scanner import split_at
+from luktao.reading.slots import Menu, Slot
+from luktao.reading.terms import Flag, Names
+from luktao.reading.typed import Typed
+from luktao.slots.characters import by_name, hidden_by_name, whom_of
+from luktao.table import limits
+from luktao.table.actions import Choice, action
+from luktao.table.figure import Figure
+from luktao.text.fold import one_line
+from luktao_rules.refusal import Refusal
+
+_LONGEST_TITLE_IN_WORDS = 12
+
+Side = list[Figure]
+
+
+class Lineup(Struct):
+    title: str
+    sides: list[list[int]]
+    options: dict[str, int]
+
+
+class Newcomers(Struct):
+    named: list[int]
+    anchors: list[int] = []
+    """Fighters whom they join, or with `against`, whom they oppose."""
+    against: bool = False
+
+
+def _ready(view: AnyView, figures: list[Figure]) -> Side:
+    free = (each for each in figures if view.fight_of(each.id) is None)
+    return [each for each in free if not (view.has_fallen(each) or view.is_away(each.owner))]
+
+
+def players_and_npcs(view: AnyView) -> list[Side]:
+    ready = _ready(view, view.in_scene)
+    return [[each for each in ready if each.npc is npc] for npc in (False, True)]
+
+
+def ids_of(side: Side) -> list[int]:
+    return list({each.id: each for each in side})
+
+
+class _Roster:
+    """Names as a line-up means them: โจร is every โจร left, and `all` is every player."""
+
+    def __init__(self, typed: Typed[AnyView]) -> None:
+        self.typed = typed
+        self.players, self.npcs = players_and_npcs(typed.view)
+        self.named = self._with_kin(by_name(typed.view))
+        self.hidden = self._with_kin(hidden_by_name(typed.view))
+
+    def _with_kin(self, named: dict[str, Figure]) -> dict[str, Side]:
+        view = self.typed.view
+
+        def kin(first: Figure) -> Side:
+            like = first.kind, first.hidden, first.scene
+            return _ready(
+                view, [e for e in view.known.figures if (e.kind, e.hidden, e.scene) == like]
+            )
+
+        return {
+            name: (kin(each) or [each]) if name == each.kind != each.name else [each]
+            for name, each in named.items()
+        }
+
+    def read(self, text: str, *, exact: bool) -> tuple[Side, str]:
+        """Those named at the start of a text, and the rest of it."""
+        named = Names(self.named, limits.CHARACTERS, exact=exact, unlisted=self.hidden)
+        rest = self.typed.read_part(text, named, everyone := Flag("all"))
+        groups = [*named.values, self.players if everyone else []]
+        return [each for group in groups for each in group], rest
+
+    def read_all(self, text: str) -> Side:
+        side, rest = self.read(text, exact=False)
+        if rest:
+            raise Refusal("character.unknown", typed=one_line(rest.split()[0], 40))
+        return side
+
+
+def _read_sides(roster: _Roster, text: str) -> tuple[str, list[Side]]:
+    title, colon, lineup = text.replace("：", ":").rpartition(":")
+    first, *others = split_at(lineup, "vs")
+    if not others and _is_a_duel(roster, pair := split_at(lineup, "and")):
+        first, *others = pair
+    if others:
+        if not colon:
+            title, names = _title_and_names(roster, first)
+            by_part_of_a_name = not names and not roster.read(first, exact=False)[1]
+            title, first = ("", first) if by_part_of_a_name else (title, names)
+        sides = [roster.read_all(part) for part in (first, *others)]
+        if not first:
+            sides[0] = [each for each in roster.players if not any(each in s for s in sides)]
+        return title, sides
+    named, rest = roster.read(first, exact=True)
+    only_names = not rest
+    if rest:
+        title = text
+        named += roster.read_all(_title_and_names(roster, rest)[1])
+    elif not colon:
+        roster.typed.accept()
+    named_npcs = [each for each in named if each.npc]
+    npcs = named_npcs if only_names and named_npcs else [*roster.npcs, *named_npcs]
+    players = [*roster.players, *(each for each in named if not each.npc)]
+    return title, [players, npcs]
+
+
+def _is_a_duel(roster: _Roster, parts: list[str]) -> bool:
+    """`สมชาย กับ มะลิ` names two sides when there is nobody else for them to fight."""
+    read = (roster.read(part, exact=True) for part in parts)
+    return len(parts) == 2 and not roster.npcs and all(side and not rest for side, rest in read)
+
+
+def _title_and_names(roster: _Roster, text: str) -> tuple[str, str]:
+    """Thai keyboards have no colon, so the names may simply follow the title."""
+    chunks = text.split()
+    for cut in range(min(len(chunks), _LONGEST_TITLE_IN_WORDS)):
+        names = " ".join(chunks[cut:])
+        if not roster.read(names, exact=True)[1]:
+            return " ".join(chunks[:cut]), names
+    return text, ""
+
+
+def _lineup(typed: Typed[AnyView]) -> Lineup:
+    require_no_fight(typed.view)
+    options, text = typed.view.system.combat.read_options(typed.view, typed.text)
+    title, sides = _read_sides(_Roster(typed), text)
+    return Lineup(one_line(title, limits.NAME), list(map(ids_of, sides)), options)
+
+
+def require_no_fight(view: AnyView) -> None:
+    if view.scene.fight:
+        raise Blocked("fight.already", Choice(view.t("button.end"), action("end")))
+
+
+def _newcomers(typed: Typed[AnyView]) -> Newcomers | None:
+    roster = _Roster(typed)
+    names, *against = split_at(typed.unread, "vs")
+    names, *beside = split_at(names, "for")
+    named, anchors = roster.read_all(names), roster.read_all(" ".join(against + beside))
+    return Newcomers(ids_of(named), ids_of(anchors), bool(against)) if named else None
+
+
+def _ask_for_a_newcomer(view: AnyView) -> Menu:
+    return whom_of([(each.name, Newcomers([each.id])) for each in _ready(view, view.in_scene)])
+
+
+WantedLineup = Annotated[Lineup | None, Slot(parse=_lineup)]
+WantedNewcomers = Annotated[Newcomers, Slot(None, _newcomers, _ask_for_a_newcomer)]

@@ -1,0 +1,93 @@
+"""People, tables, scenes and files."""
+
+from typing import Annotated
+
+from luktao.chat.events import Person
+from luktao.play.system import AnyView
+from luktao.reading.slots import NothingToActOn, Slot
+from luktao.reading.terms import Names
+from luktao.reading.typed import Typed
+from luktao.slots.characters import mentioned
+from luktao.table.codec import Unreadable, figures_in, summary
+from luktao.table.figure import Figure
+from luktao.table.table import Summary
+from luktao.table.world import SenderTables
+from luktao.text.fold import one_line
+from luktao_rules.refusal import Refusal
+
+_NAMES_SHOWN = 3
+_LONGEST_TITLE = 40
+
+
+def _people(view: AnyView) -> Names[Person]:
+    users = {each.name: each.owner for each in view.figures if each.owner}
+    users |= {each.name: each.id for each in view.table.members.values() if not each.gone}
+    users |= mentioned(view)
+    people = {user: Person(user, one_line(name.lstrip("@"), 40)) for name, user in users.items()}
+    return Names({name: people[user] for name, user in users.items()})
+
+
+NamedPerson = Annotated[Person | None, Slot(_people)]
+
+
+def tables_of_sender(view: AnyView) -> dict[str, Summary]:
+    """The most lately played first. One that cannot be read must not bar the way to the others."""
+    if not view.alone:
+        raise NothingToActOn("table.private_only")
+    tables = []
+    for state in view.world.fetch(SenderTables()):
+        try:
+            tables.append(summary(state))
+        except Unreadable:
+            continue
+    mine = [each for each in tables if view.user in each.members]
+    if not mine:
+        raise Refusal("table.none")
+    mine.sort(key=lambda each: (-each.members[view.user].minute, each.title))
+    return {each.id: each for each in mine}
+
+
+def _by_title(view: AnyView) -> Names[str]:
+    """A title that two tables share names neither."""
+    titles = {id_: table_title(view, each) for id_, each in tables_of_sender(view).items()}
+    shown = list(titles.values())
+    return Names({title: id_ for id_, title in titles.items() if shown.count(title) == 1})
+
+
+def table_title(view: AnyView, table: Summary) -> str:
+    """LINE's events do not name their group, so it may have to go by who plays there."""
+    if table.title:
+        return one_line(table.title, _LONGEST_TITLE)
+    names = [each.name for each in figures_in(table.game) if not each.npc]
+    names = names or [each.name for each in table.members.values() if each.name]
+    return one_line(", ".join(names[:_NAMES_SHOWN]), _LONGEST_TITLE) or view.t("table.untitled")
+
+
+TableTitle = Annotated[str, Slot(_by_title)]
+
+
+def _attached(typed: Typed[AnyView]) -> str | None:
+    if typed.file:
+        typed.accept()
+    return typed.file or None
+
+
+Attached = Annotated[str, Slot(parse=_attached)]
+
+
+def unclaimed(view: AnyView) -> list[Figure]:
+    return [each for each in view.figures if not each.npc and not each.owner]
+
+
+def anything_to_claim(typed: Typed[AnyView]) -> None:
+    if not typed.names_something and not unclaimed(typed.view):
+        raise NothingToActOn("claim.none")
+
+
+ParkedScene = Annotated[str, Slot(lambda view: Names({each: each for each in view.parked}))]
+
+
+def nothing_else(typed: Typed[AnyView]) -> None:
+    if typed.unread:
+        line = typed.view.t.command("help", "forget")
+        raise NothingToActOn("command.not_understood", typed=typed.unknown, command=line)
