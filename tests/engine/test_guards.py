@@ -7,6 +7,7 @@ from functools import partial
 import pytest
 from msgspec.structs import replace
 
+from luktao.chat.events import Edited, Message, Person
 from luktao.chat.replies import Button
 from luktao.engine.decide import decide
 from luktao.games import systems
@@ -16,7 +17,7 @@ from luktao.rulebook import ENGINE, SHARED_COMMANDS
 from luktao.store.backup import BadBackup, backup, restore
 from luktao.table.restoring import as_restored
 from luktao_rules.refusal import Refusal
-from tests.post.campaigns import everything_stored
+from tests.post.campaigns import everything_stored, exported, send_file
 from tests.support.driver import Driver
 
 
@@ -148,3 +149,163 @@ def test_a_button_of_format_1_offers_fresh_ones(played, before, fresh):
     answer = played.press("ann", played.group, Button("", f"{stamp} 1 0"))
     assert "out of date" in answer.text
     assert fresh in answer.buttons
+
+
+def first_button(answer):
+    return next(button for reply in answer.replies for button in reply.buttons)
+
+
+def test_a_private_chats_button_is_its_readers_alone(played):
+    played.say("gm", "/roll 1d6")
+    everything = played.say_in_private("ann", "/help").replies[0].buttons[0]
+    assert "is for ann" in played.press("gm", played.group, everything).text
+
+
+def test_one_games_button_does_not_run_anothers_command(table):
+    table.say("gm", "/lang en\n/gm\n/game risus")
+    how_hard = first_button(table.say("gm", "/tn"))
+    table.say("gm", "/npc Imp(2)")
+    grant = first_button(table.say("gm", "/advance Imp"))
+    table.say("gm", "/game status")
+    table.say("gm", "/confirm")
+    for button in (how_hard, grant):
+        assert "This table plays Status" in table.press("gm", table.group, button).text
+
+
+def test_a_games_own_button_is_not_taken_for_the_same_word_in_another(table):
+    table.say("gm", "/lang en\n/gm\n/tn 10")
+    try_it = first_button(table.press("gm", table.group, Button("", "old")))
+    table.say("gm", "/game status\n/npc Imp HP 2")
+    assert "This table plays Status" in table.press("gm", table.group, try_it).text
+
+
+def test_a_new_game_gives_out_no_old_id(played):
+    roll = first_button(played.say("ann", "/sheet"))
+    played.say("gm", "/game risus")
+    played.say("ann", "/confirm")
+    played.say("ann", "/new Bea\nCook(4)\n/new Cat\nCook(4)")
+    assert "out of date" in played.press("ann", played.group, roll).text
+
+
+def test_a_question_lasts_no_longer_than_the_turn_that_led_to_it(played):
+    played.say("bo", "/new Bo\nBoxer(4), Fan(2)")
+    played.say("gm", "/fight")
+    played.say("ann", "/team Cook")
+    played.say("bo", "/team Boxer")
+    played.say("gm", "/pass Ogre")
+    played.say("ann", "/team leader Ann\n/moves")
+    played.tap("ann", "My team")
+    played.say("gm", "/pass all")
+    assert "out of date" in played.tap("ann", "Disband").text
+
+
+def test_a_question_from_a_waits_button_ends_with_that_wait(played):
+    played.say("gm", "/tn 10 Ann")
+    played.say("gm", "/tn 12")
+    played.tap("ann", "Roll")
+    played.say("gm", "/tn off")
+    assert "out of date" in played.tap("ann", "Spy(3)").text
+
+
+def test_a_fights_button_ends_with_the_fight(played):
+    played.say("bo", "/new Bo\nBoxer(4)")
+    played.say("gm", "/fight")
+    join = first_button(played.say("ann", "/team Cook"))
+    played.say("gm", "/end\n/fight")
+    assert "out of date" in played.press("bo", played.group, join).text
+
+
+def test_a_button_does_not_reach_an_npc_that_is_hidden_again(played):
+    played.say_in_private("gm", "/npc Ghost(3)")
+    played.say("gm", "/as Ghost roll Ghost")
+    played.say("ann", "/contest")
+    played.say("gm", "/undo")
+    assert "out of date" in played.tap("ann", "Ghost").text
+
+
+def test_an_npc_brought_on_does_not_take_a_name_in_use(played):
+    played.say_in_private("gm", "/npc Ghost(3) x2")
+    played.say("bo", "/new Ghost1\nBoxer(4)")
+    assert "Ann vs Ghost1′, Ghost2" in played.say("gm", "/fight Ann vs Ghost").text
+
+
+def test_a_fight_holds_a_character_in_its_scene(played):
+    played.say("gm", "/fight")
+    played.go_to(topic="7")
+    played.say("ann", "/roll Cook")
+    assert "nobody here" in played.say("gm", "/heal all").text
+
+
+def test_a_try_held_for_a_check_lapses_with_it(table):
+    table.say("ann", "/lang en\n/new Ann HP 3 SP 2")
+    table.say("gm", "/gm\n/check str 3c")
+    assert "Waiting for help" in table.say("ann", "/try").text
+    table.say("gm", "/check off")
+    assert "not waiting for anyone" in table.say("gm", "/turn").text
+
+
+def test_an_edit_reaches_only_its_authors_message(played):
+    played.say("gm", "/story start")
+    played.happen(
+        Message(id="1", place=played.group, sender=Person("ann"), text="mine", message_id="9")
+    )
+    played.happen(
+        Edited(id="2", place=played.group, sender=Person("gm"), text="forged", message_id="9")
+    )
+    assert "forged" not in everything_stored(played)
+
+
+def test_undo_puts_a_removed_character_back_in_its_place(played):
+    played.say("gm", "/npc Imp(2)")
+    party = played.say("gm", "/party").text
+    assert played.say("gm", "/remove Ogre\n/undo\n/party").text.endswith(party)
+
+
+def test_undo_does_not_say_what_was_done_in_private(played):
+    played.say_in_private("gm", "/npc Ghost(3)")
+    assert played.say("gm", "/undo").text == "↩️ gm undid the last change by gm."
+
+
+def test_what_is_veiled_is_neither_revealed_nor_put_in_the_story(played):
+    played.say_in_private("gm", "/npc Ghost\nWail(3)\nLucky shots: 7")
+    played.say("gm", "/story start\n/as Ghost roll Wail\n/hurt Ghost 1")
+    assert "Lucky shots 6/7" in played.say_in_private("gm", "/as Ghost roll Wail lucky").text
+    assert "6/7" not in played.say("gm", "/reveal").text
+    assert "2/3" not in b"".join(played.log("story")[:3]).decode()
+
+
+def test_the_forgotten_leave_no_values_in_others_entries(played):
+    played.say("gm", "/hurt Ann Spy 1")
+    played.say("ann", "/forget me")
+    played.say("ann", "/confirm")
+    assert "Spy" not in everything_stored(played)
+
+
+def test_the_one_who_asks_for_a_wipe_cannot_second_it(played):
+    played.say("gm", "/new Gil\nCook(1)\n/forget table")
+    assert "Another player" in played.say("gm", "/confirm").text
+
+
+def test_an_approve_button_answers_its_own_request(played):
+    played.say("ann", "/item axe+1")
+    played.say("ann", "/item bow+1")
+    second = played.say("gm", "/ok").replies[0].buttons[1]
+    assert "now has bow+1" in played.press("gm", played.group, second).text
+
+
+def test_a_removal_with_words_left_over_only_asks(played):
+    assert played.say("gm", "/remove Ogre from the room").buttons == ["/remove Ogre"]
+    assert "Ogre" in played.say("gm", "/party").text
+
+
+def test_a_players_emote_with_a_gms_word_gets_no_reply(played):
+    played.say("gm", "/fight")
+    assert played.say("ann", "/จบ ข่าว").replies == []
+
+
+def test_an_import_records_no_change_to_a_character_that_it_replaced(played, tmp_path):
+    campaign = exported(played)
+    played.say("gm", "/hurt Ogre 4")
+    send_file(played, tmp_path, campaign)
+    played.say("ann", "/confirm")
+    assert "5 → 9" not in played.say("gm", "/history Ogre").text

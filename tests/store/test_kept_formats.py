@@ -18,7 +18,9 @@ from luktao.store.backup import backup, restore
 from luktao.store.redis import RedisStore
 from luktao.store.sqlite import SqliteStore
 from luktao.table.codec import FORMAT
-from tests.post.campaigns import file_in, send_file
+from luktao.table.figure import Figure
+from luktao.table.format1 import EntryUpgrader, OldEntry
+from tests.post.campaigns import everything_stored, file_in, send_file
 from tests.support.conversations import Conversation
 from tests.support.driver import Driver
 
@@ -195,3 +197,32 @@ def check_the_campaign(table, game, request):
     assert secret in table.say_in_private("gm", "/party").text
     assert re.search("a hunch|ลางสังหรณ์", table.say_in_private("gm", "/history").text)
     assert not re.search("a hunch|ลางสังหรณ์", in_the_group)
+
+
+@pytest.fixture
+def upgraded(table):
+    table.run(restore(table.store, KEPT / "format-1/risus.backup"))
+    return table
+
+
+def test_the_first_chatter_upgrades_a_table_and_its_logs(upgraded):
+    assert upgraded.say("zed", "hello").replies == []
+    stored = json.loads(upgraded.state)
+    assert stored["format"] == FORMAT
+    assert stored["story_bytes"] == sum(map(len, upgraded.log("story")))
+    invitations = [key for key, each in stored["prompts"].items() if each.get("invitation")]
+    assert sorted(key.split()[0] for key in invitations) == ["check", "fight"]
+
+
+def test_a_player_can_be_erased_from_what_format_1_recorded(upgraded):
+    upgraded.say("ann", "/forget me")
+    upgraded.say("ann", "/confirm")
+    traces = ['"ann"', "Somchai", "umbrella", "fog is thick", "sword", "swans"]
+    assert [each for each in traces if each in everything_stored(upgraded)] == []
+    assert "Thug1" in upgraded.say("gm", "/history").text
+
+
+def test_a_name_in_the_open_is_not_taken_for_a_hidden_npc():
+    figures = [Figure(id=1, name="Kit", hidden=True), Figure(id=2, name="Kit", owner="cy")]
+    entry = EntryUpgrader(figures, {})(OldEntry(0, [("fight.fell", {"name": "Kit"})], user="gm"))
+    assert entry.characters == {2}

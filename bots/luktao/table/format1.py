@@ -37,7 +37,7 @@ class EntryUpgrader:
             if any(map(str.isalpha, each.text)):
                 self._meanings.setdefault(each.text, []).append(each)
         names = "|".join(map(re.escape, sorted(self._meanings, key=len, reverse=True))) or "(?!)"
-        self._name = re.compile(rf"(?<![^\s,+(])({names})(?![^\s,+()':])")
+        self._name = re.compile(rf"(?<![^\s,+(])({names})(?![^\s,+)':])")
 
     def __call__(self, old: OldEntry) -> Entry:
         rolls = [Roll(number, old.dice if len(old.rolls) == 1 else {}) for number in old.rolls]
