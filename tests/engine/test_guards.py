@@ -269,9 +269,10 @@ def test_undo_does_not_say_what_was_done_in_private(played):
 def test_what_is_veiled_is_neither_revealed_nor_put_in_the_story(played):
     played.say_in_private("gm", "/npc Ghost\nWail(3)\nLucky shots: 7")
     played.say("gm", "/story start\n/as Ghost roll Wail\n/hurt Ghost 1")
+    told_while_veiled = b"".join(played.log("story")).decode()
     assert "Lucky shots 6/7" in played.say_in_private("gm", "/as Ghost roll Wail lucky").text
     assert "6/7" not in played.say("gm", "/reveal").text
-    assert "2/3" not in b"".join(played.log("story")[:3]).decode()
+    assert "2/3" not in told_while_veiled
 
 
 def test_the_forgotten_leave_no_values_in_others_entries(played):
