@@ -29,6 +29,7 @@ bench: $(VENV)/.dev redis-server
 	@$(INSTALL) -r benchmarks/requirements.txt
 	$(BIN)/python -m benchmarks $(ARGS)
 	$(if $(ARGS),,$(BIN)/python -m benchmarks.commands)
+	$(if $(ARGS),,$(BIN)/python -m benchmarks.campaign)
 
 # Written last and naming this checkout, so an environment that is half built, has been moved or
 # has lost its Python is built afresh.

@@ -20,6 +20,7 @@ from msgspec.structs import replace
 from luktao.platforms.line import messages as line
 from luktao.platforms.telegram import messages as telegram
 from luktao.platforms.terminal import screen
+from luktao.play.rulebook import help_id
 from luktao.rulebook import RULEBOOK
 from luktao.store.protocol import Change, Commit
 from luktao.store.redis import RedisStore
@@ -60,7 +61,7 @@ def seat(table, system, large):
     table.say("gm", f"/npc {npc} x{limits.CHARACTERS - len(names) if large else 2}")
     table.say("ann", "She looks around.\n/roll 3d6")
     if large:
-        logs = {name: table.log(name)[-1:] * limits.JOURNAL for name in ("journal", "story")}
+        logs = {name: table.log(name)[-1:] * 10_000 for name in ("journal", "story")}
         put_back(table, table.state, {name: LogEdit(append=log) for name, log in logs.items()})
     peace = table.state
     table.say("gm", "/fight")
@@ -102,8 +103,8 @@ async def _started(work):
 def time_examples(table, system, states):
     """Each example's cost on each platform, in whichever of peace and a fight it costs more."""
     t = languages()["en"]
-    for command in RULEBOOK.listed(system).values():
-        for example in t(f"{command.help}.examples").splitlines() if command.section else ():
+    for word, command in RULEBOOK.listed(system).items():
+        for example in t(f"{help_id(system, word)}.examples").splitlines():
             costs, stall = dict.fromkeys(LAYOUTS, 0.0), 0
             speaker = "gm" if command.gm or " all" in example else "ann"
             for state in states:

@@ -17,7 +17,7 @@ class Lean:
 
     def __init__(self):
         super().__init__()
-        self._awaited = {}
+        self._awaited, self.last_reply = {}, {}
         self.turns = itertools.count()
 
     async def say(self, server, table, text, seat=0):
@@ -35,6 +35,7 @@ class Lean:
         async with asyncio.timeout(REPLY_SECONDS):
             seconds = await self.say(server, table, text, seat)
             assert expect in await reply, reply.result()
+        self.last_reply[table] = reply.result()
         return seconds
 
     async def _replied(self, table, content):

@@ -44,13 +44,14 @@ class Rig:
         )
 
     @contextlib.asynccontextmanager
-    async def server(self, command, *platforms):
+    async def server(self, command, *platforms, **settings):
         server = ServerProcess(
             self.directory,
             *platforms,
             command=self.on_one_core(command),
             REDIS_URL=self.redis_url,
             PYTHONPATH=CHECKOUT,
+            **settings,
         )
         async with server:
             for platform in platforms:

@@ -29,6 +29,7 @@ from luktao.commands import (
     story,
     turns,
     undo,
+    unsending,
 )
 from luktao.engine.decide import decide
 from luktao.engine.interface import Engine
@@ -40,7 +41,7 @@ from luktao.text.catalog import DEFAULT_LANGUAGE, language_or_default, languages
 _SHARED = (
     *(dice, picking, secrets, odds, sheets, party, turns, seat, lineup, rulings, undo, recap),
     *(history, story, private_chat, help, settings, confirming, exporting, importing, settling_in),
-    *(forgetting, equipment),
+    *(forgetting, unsending, equipment),
 )
 """In the order that help lists their commands."""
 

@@ -11,6 +11,7 @@ from luktao.chat.events import Edited, Message, Person
 from luktao.chat.replies import Button
 from luktao.engine.decide import decide
 from luktao.games import systems
+from luktao.platforms.terminal.table import private_chat
 from luktao.play.rulebook import Rulebook
 from luktao.reading.commands import Commands
 from luktao.rulebook import ENGINE, SHARED_COMMANDS
@@ -158,7 +159,8 @@ def first_button(answer):
 def test_a_private_chats_button_is_its_readers_alone(played):
     played.say("gm", "/roll 1d6")
     everything = played.say_in_private("ann", "/help").replies[0].buttons[0]
-    assert "is for ann" in played.press("gm", played.group, everything).text
+    assert "out of date" in played.press("gm", played.group, everything).text
+    assert "is for ann" in played.press("gm", private_chat("gm"), everything).text
 
 
 def test_one_games_button_does_not_run_anothers_command(table):

@@ -57,7 +57,8 @@ async def test_every_card_is_taken_whole(group, write_sheet):
         player = f"U{number}" if isinstance(gm, str) else number
         fake.names[player] = "ผู้เล่น🎲" * 8
         assert name in await ask(f"/new {write_sheet(name)[0]}", by=player)
-    mob = write_sheet(thai_name("โจร", 0)[:-3])[0][:-6]
+    mob = write_sheet(thai_name("โจร", 0)[:-3])[0].partition("\nอุปกรณ์")[0].partition("\nทักษะ")[0]
+    mob = ",".join(mob.split(",")[:8])
     await ask(f"/npc {mob} x{limits.CHARACTERS - PLAYERS - 1}")
     assert str(limits.CHARACTERS) in await ask(f"/npc {write_sheet('Imp')[0]}")
 

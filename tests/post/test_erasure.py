@@ -88,9 +88,9 @@ def test_unsend_reaches_past_the_recent_entries(table):
     assert len(table.log("journal")) == 251
 
 
-def test_an_unsend_with_nothing_stored_for_it_writes_nothing(table):
+def test_an_unsend_with_nothing_stored_for_it_changes_no_log(table):
     table.say("ann", "/roll 1d6")
     table.say("ann", "chatter")
-    version = table.stored().version
-    table.unsend("ann")
-    assert table.stored().version == version
+    journal = table.log("journal")
+    assert table.unsend("ann").replies == []
+    assert table.log("journal") == journal

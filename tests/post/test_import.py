@@ -119,27 +119,24 @@ def test_a_damaged_file_is_refused_with_its_cause(empty, tmp_path, campaign, pat
         (lambda file: b"\x89PNG\r\n", "isn't a file from /export"),
         (lambda file: b'{"name": "another program"}', "isn't a file from /export"),
         (lambda file: b'{"luktao":1,"a":' + b"[" * 100_000, "recursion"),
-        (lambda file: file.ljust(limits.IMPORT_BYTES + 1), "limit of 16 MB"),
+        (lambda file: file.ljust(limits.IMPORT_BYTES + 1), "limit of 20 MB"),
     ],
 )
 def test_what_is_no_campaign_is_refused(empty, tmp_path, original, spoil, cause):
     assert cause in refusal_of(empty, tmp_path, spoil(original))
 
 
-def test_each_limit_holds(empty, tmp_path, campaign):
+def test_a_file_with_too_many_characters_is_refused(empty, tmp_path, campaign):
     hero = campaign["game"]["characters"]["1"]
     crowd = {str(n): hero | {"id": n, "name": f"N{n}"} for n in range(1, 202)}
-    for part, limit in [
-        ({"journal": [{"at": 0, "facts": []}] * 10_001}, "10,000"),
-        ({"game": {"chosen": True, "serial": 300, "characters": crowd}}, "200"),
-    ]:
-        assert f"limit of {limit}," in refusal_of(empty, tmp_path, campaign | part)
+    game = {"chosen": True, "serial": 300, "characters": crowd}
+    assert "limit of 200," in refusal_of(empty, tmp_path, campaign | {"game": game})
 
 
 def test_a_story_over_its_limit_comes_whole_and_is_full(empty, tmp_path, campaign):
     entry = {"at": 0, "facts": [["post", "x" * 5000, "Ann"]]}
-    send_file(empty, tmp_path, campaign | {"story": [entry] * 1700})
-    assert len(empty.log("story")) == 1700
+    send_file(empty, tmp_path, campaign | {"story": [entry] * 3100})
+    assert len(empty.log("story")) == 3100
     assert "reached its limit" in empty.say("gm", "/story start").text
 
 

@@ -105,4 +105,4 @@ def test_a_full_story_warns_once_then_stops_and_loses_nothing(recording):
     posts = len(table.log("story"))
     table.say("ann", "one more")
     assert "reached" in table.say("gm", "/story start").text
-    assert len(table.log("story")) == posts > limits.STORY_BYTES // 90_200
+    assert len(table.log("story")) == posts > limits.GROUP.story // 90_200

@@ -1,6 +1,6 @@
 import pytest
 
-from luktao.engine.interface import holds_game
+from luktao.table.lifetime import stored_holds_game
 
 
 @pytest.mark.parametrize(
@@ -9,8 +9,8 @@ from luktao.engine.interface import holds_game
 )
 def test_what_counts_as_a_game_worth_keeping(table, command, is_game):
     table.say("ann", command)
-    assert holds_game(table.state) == is_game
+    assert stored_holds_game(table.state) == is_game
 
 
 def test_a_table_that_cannot_be_read_is_kept():
-    assert holds_game(b'{"format": 99}')
+    assert stored_holds_game(b'{"format": 99}')

@@ -4,7 +4,7 @@ from collections import defaultdict
 from random import Random
 from typing import NamedTuple
 
-from luktao.chat.events import Message, Person, Place, Tap, Tick
+from luktao.chat.events import MembersLeft, Message, Person, Place, Tap, Tick
 from luktao.chat.plain import plain_text
 from luktao.rulebook import ENGINE
 from luktao.table.codec import decode_table
@@ -12,6 +12,10 @@ from luktao.table.world import LogTail, Missing, SenderIsAdmin, SenderTables, Wo
 
 GROUP = Place("test", "group")
 NOON_IN_BANGKOK = 1_767_589_200
+
+
+def in_private(name):
+    return Place("test", f"@{name}", private=True)
 
 
 class Said(NamedTuple):
@@ -22,7 +26,7 @@ class Said(NamedTuple):
 
 class BareTable:
     def __init__(self, seed=0, *, live=False):
-        self._random, self._live = Random(seed), live
+        self.random, self._live = Random(seed), live
         self.state, self.now, self.wake_at = None, NOON_IN_BANGKOK, None
         self.logs = defaultdict(list)
         self.buttons = []
@@ -34,9 +38,12 @@ class BareTable:
     def say(self, name, text, place=GROUP):
         return self.happen(Message(id="", place=place, sender=Person(name, name), text=text))
 
-    def press(self, name, button):
+    def press(self, name, button, place=GROUP):
         sender = Person(name, name) if name else None
-        return self.happen(Tap(id="", place=GROUP, sender=sender, data=button.data))
+        return self.happen(Tap(id="", place=place, sender=sender, data=button.data))
+
+    def leave(self, name):
+        return self.happen(MembersLeft(id="", place=GROUP, users=(name,)))
 
     def wait(self, seconds):
         """Fires the next timer, if it falls due in that time."""
@@ -71,4 +78,4 @@ class BareTable:
                 fetched[need] = self.logs[need.log][-need.last :] if type(need) is LogTail else None
 
     def _die(self, sides, _kept):
-        return self._random.randint(1, sides)
+        return self.random.randint(1, sides)

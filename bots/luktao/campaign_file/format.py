@@ -27,7 +27,10 @@ def disown(entries: list[Entry]) -> list[Entry]:
     def unowned(piece: Piece) -> Piece:
         return replace(piece, user="") if isinstance(piece, About) and piece.user else piece
 
-    return [replace(each.reworded(unowned), user="", message_id="") for each in entries]
+    return [
+        replace(each.reworded(unowned), user="", message_id="", wrote_sheet=False)
+        for each in entries
+    ]
 
 
 class _OldSettings(Settings):

@@ -15,7 +15,7 @@ from luktao.play.system import AnyContext, AnySystem
 from luktao.table import limits
 from luktao.table.codec import FORMAT, encode
 from luktao.table.facts import Entry
-from luktao.table.game import AnyGame
+from luktao.table.game import SECRET_IDS, AnyGame
 from luktao.text.fold import name_key, one_line
 from luktao_rules.dice.limits import MOST_SIDES
 from luktao_rules.refusal import Refusal
@@ -23,10 +23,9 @@ from luktao_rules.refusal import Refusal
 _LARGEST_NUMBER = 10**9
 _LAST_SECOND = 2**35
 _MINUTES_A_DAY = 24 * 60
-_MOST_SCENES = limits.CHARACTERS
 _MOST_FIGHTERS = 3 * limits.CHARACTERS
 """In all fights together, the fallen and the parked included."""
-_MOST_TITLES = 10 * _MOST_SCENES
+_MOST_TITLES = 10 * limits.SCENES
 _LONGEST_LIST = 2 * limits.CHARACTERS
 _MOST_SHEET_BYTES = 20 * limits.SHEET
 _MOST_FACTS = 50 * limits.CHARACTERS
@@ -40,8 +39,8 @@ class _Header(Struct):
 
 
 def read(ctx: AnyContext, content: bytes) -> tuple[Campaign, AnyGame]:
-    if len(content) > limits.IMPORT_BYTES:
-        raise Refusal("import.too_big", most=limits.IMPORT_BYTES // 1_000_000)
+    if len(content) > ctx.room.imported:
+        raise Refusal("import.too_big", most=limits.in_megabytes(ctx.room.imported))
     campaign = _decode(content)
     system = ctx.rulebook.systems.get(campaign.system)
     if system is None:
@@ -110,7 +109,6 @@ def _check_table(campaign: Campaign, game: AnyGame, system: AnySystem) -> None:
 
 
 def _check_logs(campaign: Campaign) -> None:
-    _at_most(len(campaign.journal), limits.JOURNAL, "$.journal")
     for log, entries in (("journal", campaign.journal), ("story", campaign.story)):
         for position, entry in enumerate(entries):
             if field := _bad_field(entry, campaign.rolls, may_be_secret=log == "journal"):
@@ -131,15 +129,16 @@ def _bad_field(entry: Entry, rolls: int, *, may_be_secret: bool) -> str:
 
 
 def _check_game(game: AnyGame) -> None:
-    _at_most(len(game.characters), limits.CHARACTERS, "$.game.characters")
-    _at_most(len(game.scenes) + len(game.parked), _MOST_SCENES, "$.game.scenes")
+    for alike in Counter(each.npc for each in game.characters.values()).values():
+        _at_most(alike, limits.CHARACTERS, "$.game.characters")
+    _at_most(len(game.scenes) + len(game.parked), limits.SCENES, "$.game.scenes")
     _require(game.chosen or not game.characters, "$.game.chosen")
-    _require(game.serial >= 0, "$.game.serial")
-    _check_values(to_builtins(game), "$.game", game.serial)
+    _require(min(game.serial, game.secret_serial) >= 0, "$.game.serial")
+    _check_values(to_builtins(game), "$.game", game)
     names: set[tuple[str, bool]] = set()
     for who, character in game.characters.items():
         where = f"$.game.characters.{who}"
-        character.owner = ""
+        character.owner, character.claimed = "", False
         _require(who == character.id > 0, f"{where}.id")
         _at_most(max(len(character.name), len(character.kind)), limits.NAME, f"{where}.name")
         name = name_key(character.name), character.hidden
@@ -156,20 +155,20 @@ def _check_game(game: AnyGame) -> None:
     _check_fights(game)
 
 
-def _check_values(value: object, where: str, serial: int) -> None:
+def _check_values(value: object, where: str, game: AnyGame) -> None:
     """What holds for every system's sheets and scenes, whatever their fields."""
     if isinstance(value, str):
         _at_most(len(value), limits.SHEET, where)
         # A name with a line break in it could pass for further lines of a reply.
         _require(value.splitlines() in ([], [value]), where)
     elif isinstance(value, int | float):
-        largest = serial if where.endswith((".id", ".revision")) else _LARGEST_NUMBER
-        _require(abs(value) <= largest, where)
+        largest = game.serial if where.endswith((".id", ".revision")) else _LARGEST_NUMBER
+        _require(abs(value) <= largest or 0 < value - SECRET_IDS <= game.secret_serial, where)
     elif isinstance(value, dict | list | tuple):
         _at_most(len(value), _LONGEST_LIST, where)
         for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
-            _check_values(key, where + ".", serial)
-            _check_values(inner, f"{where}.{key}", serial)
+            _check_values(key, where + ".", game)
+            _check_values(inner, f"{where}.{key}", game)
 
 
 def _check_fights(game: AnyGame) -> None:

@@ -31,6 +31,8 @@ class Event(Struct, frozen=True, kw_only=True):
     place: Place
     sender: Person | None = None
     """None for someone anonymous, who can roll but owns nothing."""
+    sent_at: float = 0
+    """By the platform's clock. 0 if it does not say."""
     reply_token: str = ""
     chat_title: str = ""
     topic_title: str = ""

@@ -18,17 +18,20 @@ def _pending(view: AnyView) -> Confirmation:
     return pending
 
 
+def _seconders(ctx: AnyContext, pending: Confirmation) -> set[str]:
+    """As things stand now: someone may have played, or left, since it was asked."""
+    return ctx.table.players_besides(pending.user) if pending.wipes_table else set()
+
+
 def _may_answer(ctx: AnyContext, pending: Confirmation) -> bool:
-    if pending.by == "self":
-        return ctx.me.id == pending.user
-    return ctx.me.id != pending.user and bool(ctx.view.owned_by(ctx.user))
+    return ctx.me.id in (_seconders(ctx, pending) or {pending.user})
 
 
 @commands.add("confirm", "table", private=True, needs=_pending)
 def confirm(ctx: AnyContext) -> Pause | None:
     pending = _pending(ctx.view)
     if not _may_answer(ctx, pending):
-        code = "tap.not_yours" if pending.by == "self" else "confirm.needs_another"
+        code = "confirm.needs_another" if _seconders(ctx, pending) else "tap.not_yours"
         raise Refusal(code, name=ctx.person(pending.user).text)
     ctx.table.confirmation = None
     return dispatch.run_for(ctx, pending.user, pending.action)

@@ -107,7 +107,7 @@ def save(ctx: AnyContext, new: NewSaved = None) -> None:
         del saved[twin]
     if len(saved) >= limits.SAVED_ROLLS:
         raise Refusal("save.too_many", most=limits.SAVED_ROLLS)
-    saved[new.name] = new.content
+    saved[new.name], ctx.step.wrote_text = new.content, True
     line = ctx.t.command("roll" if dice_only(new.content) else "pick", new.name)
     ctx.say("save.done", name=new.name, text=one_line(new.content, 80), line=line)
 

@@ -14,7 +14,8 @@ from luktao.play.system import AnyContext
 from luktao.reading.commands import Commands
 from luktao.table import limits
 from luktao.table.codec import FORMAT, encode
-from luktao.table.game import AnyGame
+from luktao.table.facts import About, Entry, Piece
+from luktao.table.game import SECRET_IDS, AnyGame
 from luktao.table.logs import JOURNAL, STORY
 
 commands = Commands()
@@ -31,10 +32,14 @@ def export(ctx: AnyContext) -> None:
     game.requests = []
     game.characters = {who: each for who, each in game.characters.items() if view.sheet(each)}
     for character in game.characters.values():
-        character.owner = ""
+        character.owner, character.claimed = "", False
     whole = len(game.characters) == len(ctx.game.characters)
     scenes_left_out = 0 if whole else _leave_out_broken_scenes(ctx, game)
     entries = [each for each in view.entries(JOURNAL) if each.facts or not each.secret]
+    story = view.entries(STORY)
+    if not full:
+        game.secret_serial = 0
+        entries, story = _without_secret_ids(entries), _without_secret_ids(story)
     campaign = Campaign(
         luktao=FORMAT,
         system=table.system,
@@ -43,7 +48,7 @@ def export(ctx: AnyContext) -> None:
         scene_titles=table.scene_titles,
         game=Raw(encode(game)),
         journal=disown(entries),
-        story=disown(view.entries(STORY)),
+        story=disown(story),
     )
     ctx.say("export.full" if full else "export.public")
     if scenes_left_out:
@@ -58,6 +63,15 @@ def export(ctx: AnyContext) -> None:
     ctx.page.attachment = Attachment(
         name, "application/json", content, t("file.link"), t("file.no_link")
     )
+
+
+def _without_secret_ids(entries: list[Entry]) -> list[Entry]:
+    """Such an id would tell how many NPCs were hidden before it."""
+
+    def plain(piece: Piece) -> Piece:
+        return piece.text if isinstance(piece, About) and piece.character > SECRET_IDS else piece
+
+    return [each.reworded(plain) for each in entries]
 
 
 def _leave_out_broken_scenes(ctx: AnyContext, game: AnyGame) -> int:

@@ -1,14 +1,10 @@
-"""`/forget` and unsend: erasing for good. A roll's number stays, so that none can be hidden."""
-
-from collections.abc import Callable
-from functools import partial
+"""`/forget`: erasing for good. A roll's number stays, so that none can be hidden."""
 
 from msgspec import Raw
 from msgspec.structs import replace
 
-from luktao.chat.events import Unsent
-from luktao.play import dispatch
-from luktao.play.log_rewriting import is_from, rewrite, tail_holding
+from luktao.play import dispatch, seating
+from luktao.play.log_rewriting import ERASED, rewrite, without_requests, without_typed_text
 from luktao.play.pauses import Pause, Question, ToConfirm
 from luktao.play.system import AnyContext
 from luktao.reading.commands import Commands
@@ -17,17 +13,13 @@ from luktao.slots.table import nothing_else
 from luktao.table import limits, undo
 from luktao.table.actions import Offer
 from luktao.table.codec import decode, encode
-from luktao.table.facts import About, Chapter, Entry, Narration, Piece, Post, Words
+from luktao.table.facts import About, Chapter, Entry, Piece
 from luktao.table.figure import Figure
-from luktao.table.game import Request
-from luktao.table.logs import JOURNAL, OFFERS, STORY, UNDO
+from luktao.table.logs import JOURNAL, OFFERS, PRIVATE_OFFERS, STORY, UNDO
+from luktao.telling.phrases import listed
 from luktao.text.fold import one_line
 
 commands = Commands()
-
-_ERASED = "…"
-_ANY_REVEAL = "reveals"
-"""Every stored entry that reveals a roll holds this key."""
 
 
 @commands.add("forget", "table", private=True, leftover=nothing_else)
@@ -55,43 +47,48 @@ def _forget_table(ctx: AnyContext) -> ToConfirm | None:
 
 
 def _forget_speaker(ctx: AnyContext) -> ToConfirm | None:
-    me, table, characters = ctx.me, ctx.table, ctx.view.owned_by(ctx.user)
+    me, table, owned = ctx.me, ctx.table, ctx.view.owned_by(ctx.user)
+    characters = [each for each in owned if not each.claimed]
     if not ctx.step.approved:
         question = "forget.confirm_player" if characters else "forget.confirm_onlooker"
         names = one_line(", ".join(each.name for each in characters), limits.NAME)
         return ToConfirm(ctx.t(question, name=me.name, names=names), wipes_table=False)
     ctx.say("forget.done")
+    if claimed := [each for each in owned if each.claimed]:
+        ctx.say("forget.claimed_stay", names=listed(claimed))
     ids = {each.id for each in characters}
-    _erase_from_logs(ctx, ids)
+    _erase_from_logs(ctx, ids, staying=ctx.game.characters.keys() - ids)
+    if ctx.table.imported:
+        ctx.say("forget.imported_stay")
     _erase_from_offers(ctx, [me.name, *(each.name for each in characters)], ids)
-    _erase_from_undo(ctx, ids)
+    _erase_from_undo(ctx, set(ids))
     ctx.step.revokes_links = True
     if table.gm == me.id:
-        table.gm = ""
+        seating.vacate(ctx)
         ctx.say("forget.seat_empty")
+    if table.last_gm == me.id:
+        table.last_gm = ""
     table.gm_votes = {by: heir for by, heir in table.gm_votes.items() if me.id not in (by, heir)}
     del table.members[me.id]
     for who in ids:
         del ctx.game.characters[who]
-        ctx.step.replaced_game = True
+    ctx.game.requests = [each for each in ctx.game.requests if each.user != me.id]
+    for each in claimed:
+        each.owner, each.claimed = "", False
+    ctx.step.replaced_game = bool(owned)
     return None
 
 
-def _without_typed_text(entry: Entry) -> Entry:
-    entry = entry.reworded(lambda piece: _ERASED if isinstance(piece, Words) else piece)
-    kept = (each for each in entry.facts if not isinstance(each, Narration | Post))
-    entry.facts = [Chapter() if isinstance(each, Chapter) else each for each in kept]
-    return entry
-
-
-def _erase_from_logs(ctx: AnyContext, characters: set[int]) -> None:
+def _erase_from_logs(ctx: AnyContext, characters: set[int], staying: set[int]) -> None:
     their_rolls: set[int] = set()
     their_characters = set(characters)
 
     def without_their_names(piece: Piece) -> Piece:
         if isinstance(piece, About) and (piece.user == ctx.user or piece.character in characters):
+            if piece.character in staying:
+                return replace(piece, user="")
             their_characters.add(piece.character)
-            return _ERASED
+            return ERASED
         return piece
 
     def without_them(entry: Entry) -> Entry | None:
@@ -99,10 +96,11 @@ def _erase_from_logs(ctx: AnyContext, characters: set[int]) -> None:
         entry.changes = [each for each in entry.changes if each.character not in their_characters]
         if entry.user == ctx.user:
             their_rolls.update(entry.numbers)
-            entry = replace(_without_typed_text(entry), user="", message_id="")
+            entry = replace(without_typed_text(entry), user="", message_id="")
             is_chapter = any(isinstance(each, Chapter) for each in entry.facts)
-            return entry if entry.rolls or entry.undone or is_chapter else None
-        return _without_typed_text(entry) if entry.reveals in their_rolls else entry
+            is_others_too = entry.changes or not entry.characters <= their_characters
+            return entry if entry.rolls or entry.undone or is_chapter or is_others_too else None
+        return without_typed_text(entry) if entry.reveals in their_rolls else entry
 
     for log in (JOURNAL, STORY):
         rewrite(ctx, log, Entry, without_them, holding=[""])
@@ -117,7 +115,8 @@ def _erase_from_offers(ctx: AnyContext, names: list[str], characters: set[int]) 
         theirs = any(characters.intersection(each.characters) for each in offer.choices)
         return Offer(offer.id) if named or theirs else offer
 
-    rewrite(ctx, OFFERS, Offer, not_theirs, holding=[""])
+    for log in (OFFERS, PRIVATE_OFFERS):
+        rewrite(ctx, log, Offer, not_theirs, holding=[""])
 
 
 def _erase_from_undo(ctx: AnyContext, characters: set[int]) -> None:
@@ -126,56 +125,16 @@ def _erase_from_undo(ctx: AnyContext, characters: set[int]) -> None:
     def not_theirs(step: undo.UndoStep) -> undo.UndoStep | None:
         parts = len(step.before)
         for who, stored in undo.characters_in(step.before).items():
-            if decode(stored, Figure).owner == ctx.user:
+            figure = decode(stored, Figure)
+            if figure.owner == ctx.user and figure.claimed:
+                released = decode(stored, dict[str, Raw]) | {"owner": "", "claimed": False}
+                step.before[f"{undo.CHARACTERS}/{who}"] = Raw(encode(released))
+            elif figure.owner == ctx.user:
                 characters.add(who)
         for who in characters:
             step.before.pop(f"{undo.CHARACTERS}/{who}", None)
-        step = _without_requests(step, lambda request: request.user == ctx.user)
+        step = without_requests(step, lambda request: request.user == ctx.user)
         step.user = "" if step.user == ctx.user else step.user
         return None if parts and not step.before else step
 
     rewrite(ctx, UNDO, undo.UndoStep, not_theirs, holding=[""])
-
-
-def _without_requests(step: undo.UndoStep, unwanted: Callable[[Request], bool]) -> undo.UndoStep:
-    if (stored := step.before.get(undo.REQUESTS, undo.ABSENT)) != undo.ABSENT:
-        kept = [each for each in decode(stored, list[Request]) if not unwanted(each)]
-        step.before[undo.REQUESTS] = Raw(encode(kept))
-    return step
-
-
-@commands.on(Unsent)
-def _unsend(ctx: AnyContext, event: Unsent) -> None:
-    if not event.message_id or (ctx.user and ctx.user not in ctx.table.members):
-        return
-    its_secrets: set[int] = set()
-
-    def without_its_words(entry: Entry) -> Entry | None:
-        if is_from(ctx, event, entry):
-            its_secrets.update(entry.numbers if entry.secret else ())
-        elif entry.reveals not in its_secrets:
-            return entry
-        entry = _without_typed_text(entry)
-        return entry if entry.facts or entry.rolls else None
-
-    its_id, either = [event.message_id], [event.message_id, _ANY_REVEAL]
-    for log in (JOURNAL, STORY) if ctx.table.story_bytes else (JOURNAL,):
-        last = tail_holding(ctx, log, event)
-        # The story may have been started between a secret roll and its revealing.
-        if (last or its_secrets) and rewrite(
-            ctx, log, Entry, without_its_words, holding=either, last=0 if its_secrets else last
-        ):
-            ctx.step.revokes_links = True
-
-    def blanked(offer: Offer) -> Offer:
-        return Offer(offer.id) if offer.message_id == event.message_id else offer
-
-    def is_its(request: Request) -> bool:
-        return request.message_id == event.message_id
-
-    rewrite(ctx, OFFERS, Offer, blanked, holding=its_id, last=limits.OFFERS)
-    withdrawn = partial(_without_requests, unwanted=is_its)
-    rewrite(ctx, UNDO, undo.UndoStep, withdrawn, holding=its_id, last=limits.UNDO_STEPS)
-    if any(map(is_its, ctx.game.requests)):
-        ctx.game.requests = [each for each in ctx.game.requests if not is_its(each)]
-        ctx.step.replaced_game = True

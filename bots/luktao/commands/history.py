@@ -48,9 +48,9 @@ def history(
     ctx.show(Card(ctx.t("history.title"), tuple(_rolls(ctx, numbers))))
     if numbers.start > 1:
         ctx.offer(ctx.button("button.earlier_rolls", "history", number=numbers.start - 1))
-    recent = [] if number else ctx.view.entries(JOURNAL, RECENT)
+    recent = [] if number else ctx.view.open_entries(RECENT)
     if rows := _tally(ctx, recent, _SIZES_SHOWN):
-        whole = len(ctx.logs.raw(JOURNAL, RECENT)) < RECENT
+        whole = len(recent) < RECENT
         ctx.show(Card(ctx.t("history.all_dice" if whole else "history.recent_dice"), tuple(rows)))
         if not whole:
             ctx.offer(ctx.button("button.all_dice", "history", everything=True))

@@ -9,10 +9,10 @@ from luktao.play.pauses import ToConfirm
 from luktao.play.system import AnyContext
 from luktao.reading.commands import Commands
 from luktao.slots.table import Attached
-from luktao.table import limits
+from luktao.table import lifetime, limits
 from luktao.table.codec import encode
 from luktao.table.game import AnyGame
-from luktao.table.logs import JOURNAL, OFFERS, STORY, UNDO
+from luktao.table.logs import JOURNAL, OFFERS, PRIVATE_OFFERS, STORY, UNDO
 from luktao.table.table import Expected
 from luktao.table.world import AttachedFile
 from luktao.telling.times import HOUR
@@ -27,12 +27,12 @@ def import_(ctx: AnyContext, file: Attached = "") -> ToConfirm | None:
         ctx.me.expected = Expected("import", file_until=ctx.world.now + HOUR)
         ctx.say("import.send_it")
         return None
-    content = ctx.world.fetch(AttachedFile(file, limits.IMPORT_BYTES))
+    content = ctx.world.fetch(AttachedFile(file, ctx.room.imported))
     if content is None:
-        raise Refusal("import.no_download", most=limits.IMPORT_BYTES // 1_000_000)
+        raise Refusal("import.no_download", most=limits.in_megabytes(ctx.room.imported))
     campaign, game = validation.read(ctx, content)
     title, table = ctx.t(f"{campaign.system}.title"), ctx.table
-    if (ctx.game.characters or table.rolls or table.story_bytes) and not ctx.step.approved:
+    if (table.rolls or lifetime.holds_game(table)) and not ctx.step.approved:
         return ToConfirm(ctx.t("import.confirm", system=title), wipes_table=True)
     if ctx.remote:
         ctx.say("import.done_in_private")
@@ -52,13 +52,20 @@ def _install(ctx: AnyContext, campaign: Campaign, game: AnyGame) -> None:
         entry.scene = moved.get(entry.scene, here)
     ctx.set_game(campaign.system, Raw(encode(game)))
     story = list(map(encode, campaign.story))
-    logs = {JOURNAL: list(map(encode, campaign.journal)), STORY: story, UNDO: [], OFFERS: []}
+    logs = {
+        JOURNAL: list(map(encode, campaign.journal)),
+        STORY: story,
+        UNDO: [],
+        OFFERS: [],
+        PRIVATE_OFFERS: [],
+    }
     for log, entries in logs.items():
         ctx.logs.replace(log, entries)
     table.settings, table.story_bytes = campaign.settings, sum(map(len, story))
+    table.imported = bool(campaign.story or campaign.journal)
     table.rolls = max(table.rolls, campaign.rolls)
     for member in table.members.values():
-        member.character = member.missed = 0
+        member.character, member.missed, member.set_aside = 0, 0, []
     ctx.step.replaced_game = ctx.step.new_campaign = ctx.step.revokes_links = True
 
 

@@ -6,14 +6,16 @@ from luktao.play.system import AnyContext, Wait
 from luktao.reading.commands import Commands
 from luktao.reading.slots import PageNumber
 from luktao.table.facts import Entry
-from luktao.table.logs import JOURNAL, RECENT
+from luktao.table.logs import RECENT
 from luktao.telling import times
 from luktao.telling.phrases import shown
 from luktao.telling.wording import gist, outcomes
+from luktao_rules.refusal import Refusal
 
 commands = Commands()
 
 _ENTRIES_SHOWN = 8
+_ENTRIES_A_PAGE = 12
 _LONGEST_ROW = 160
 _MOVES_SHOWN = 5
 _WAITS_SHOWN = 4
@@ -37,9 +39,23 @@ def recap(ctx: AnyContext, page: PageNumber = 0) -> None:
     _say_what_is_wanted(ctx)
 
 
+@commands.form("recap/all", keywords=("all",))
+def recap_all(ctx: AnyContext, page: PageNumber = 1) -> None:
+    """Back through the whole journal, whoever has acted since."""
+    page = page or 1
+    entries = ctx.view.open_entries(_ENTRIES_A_PAGE + 1, skip=(page - 1) * _ENTRIES_A_PAGE)
+    if not entries:
+        raise Refusal("recap.nothing_yet" if page == 1 else "recap.no_earlier")
+    rows = [row for block in _blocks(ctx, entries[-_ENTRIES_A_PAGE:]) for row in block]
+    when = times.moment(entries[-_ENTRIES_A_PAGE:][0].at, ctx.table.settings.zone, ctx.t)
+    ctx.show(Card(ctx.t("recap.from", when=when), tuple(rows)))
+    if len(entries) > _ENTRIES_A_PAGE:
+        ctx.offer(ctx.button("button.earlier", "recap/all", page=page + 1))
+
+
 def _since_last_act(ctx: AnyContext) -> tuple[list[Entry], int]:
     """Public entries, oldest first, and when the speaker last made one (0 if not lately)."""
-    public = [each for each in ctx.view.entries(JOURNAL, RECENT) if not each.secret]
+    public = ctx.view.open_entries(RECENT)
     mine = [at for at, each in enumerate(public) if ctx.user and each.user == ctx.user]
     return (public[mine[-1] + 1 :], public[mine[-1]].at) if mine else (public, 0)
 

@@ -1,4 +1,4 @@
-"""After an import: players claim their characters, and the GM takes up the scenes that wait."""
+"""Players claim their characters, imported or set aside, and the GM takes up imported scenes."""
 
 from typing import Annotated
 
@@ -8,9 +8,10 @@ from luktao.play.system import AnyContext, AnyView
 from luktao.reading.commands import Commands
 from luktao.reading.slots import NothingToActOn, Says
 from luktao.slots.characters import one_of
-from luktao.slots.table import ParkedScene, anything_to_claim, unclaimed
+from luktao.slots.table import ParkedScene, SetAsideId, anything_to_claim, set_aside, unclaimed
 from luktao.table import limits
 from luktao.table.actions import Choice, action
+from luktao.table.codec import decode
 from luktao.table.facts import Words
 from luktao.table.figure import Figure
 from luktao.table.game import AnyCharacter
@@ -44,16 +45,44 @@ def claim(ctx: AnyContext, hero: Annotated[AnyCharacter | None, one_of(_players)
     me = ctx.me
     if not hero:
         welcome(ctx)
+        if removed := set_aside(ctx.view):
+            ctx.say("claim.set_aside")
+        for each, _ in removed:
+            label = ctx.t("button.claim", name=each.name)
+            ctx.offer(Choice(label, action("claim/back", who=each.id), me.id))
         return
     if hero.owner:
         raise Refusal("claim.taken", name=hero.name, player=ctx.person(hero.owner).text)
+    _give_to_speaker(ctx, hero)
+    hero.claimed = True
+    # On LINE, the buttons under the import's reply went when this reply came.
+    _offer_claims(ctx)
+    ctx.page.shows_waits = any(hero in wait.characters for wait in waits.current(ctx))
+
+
+@commands.form("claim/back")
+def bring_back(ctx: AnyContext, who: SetAsideId) -> None:
+    kept = next((kept for each, kept in set_aside(ctx.view) if each.id == who), None)
+    if kept is None:
+        raise Refusal("tap.stale")
+    if kept.system != ctx.system.name:
+        if ctx.game.characters:
+            raise Refusal("claim.other_game", system=ctx.t(f"{kept.system}.title"))
+        ctx.start_game(ctx.rulebook.systems[kept.system], {})
+    hero = decode(kept.character, ctx.system.character_type)
+    cast.require_room_for_one_more(ctx)
+    cast.make_name_unique(ctx, hero)
+    _give_to_speaker(ctx, hero)
+    ctx.game.characters[who], ctx.game.chosen = hero, True
+    cast.drop_what_is_back(ctx)
+
+
+def _give_to_speaker(ctx: AnyContext, hero: AnyCharacter) -> None:
+    me = ctx.me
     if len(ctx.view.owned_by(me.id)) >= limits.CHARACTERS_A_PLAYER:
         raise Refusal("character.too_many_yours", most=limits.CHARACTERS_A_PLAYER)
     hero.owner, me.character = me.id, hero.id
     ctx.tell("character.in_use", player=ctx.person(me.id), name=hero)
-    # On LINE, the buttons under the import's reply went when this reply came.
-    _offer_claims(ctx)
-    ctx.page.shows_waits = any(hero in wait.characters for wait in waits.current(ctx))
 
 
 def _anything_parked(view: AnyView) -> None:

@@ -6,6 +6,7 @@ from itertools import count, islice
 from typing import Annotated, Any
 
 from msgspec import convert
+from msgspec.structs import replace
 
 from luktao.chat.replies import Row
 from luktao.play import cards, cast
@@ -132,11 +133,14 @@ def edit(ctx: AnyContext, hero: Edited, changes: Changes) -> ForTheGm | None:
 def remove(ctx: AnyContext, heroes: Removed) -> ForTheGm | None:
     for hero in heroes:
         cast.require_theirs(ctx, hero)
-        if cast.needs_the_gm(ctx, hero):
+        if cast.needs_the_gm(ctx, replace(hero, played=hero.played or hero.claimed)):
             return ForTheGm(hero.id)
     ctx.tell("character.removed", names=listed(heroes))
     for hero in heroes:
-        ctx.game.characters.pop(hero.id, None)
+        if ctx.game.characters.pop(hero.id, None):
+            cast.set_aside(ctx, hero, ctx.system.name)
+    if any(hero.owner not in ("", ctx.user) for hero in heroes):
+        ctx.say("claim.can_bring_back")
     return None
 
 
@@ -160,13 +164,13 @@ def _checked_name(name: str) -> str:
 
 
 def _add(ctx: AnyContext, name: str, sheet: object, *, owner: str = "") -> AnyCharacter:
-    characters = ctx.game.characters
-    if len(characters) >= limits.CHARACTERS:
-        raise Refusal("character.too_many", most=limits.CHARACTERS)
-    new = Character(id=ctx.game.next_id(), name=_checked_name(name), sheet=sheet, owner=owner)
+    game, hidden = ctx.game, ctx.remote and not owner
+    cast.require_room_for_one_more(ctx)
+    who = game.next_secret_id() if hidden else game.next_id()
+    new = Character(id=who, name=_checked_name(name), sheet=sheet, owner=owner)
     new.npc, new.scene = not owner, ctx.scene_id
-    new.hidden = new.veiled = ctx.remote and not owner
-    characters[new.id] = new
+    new.hidden = new.veiled = hidden
+    game.characters[who], ctx.step.wrote_text = new, True
     return new
 
 

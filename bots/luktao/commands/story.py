@@ -22,8 +22,6 @@ from luktao_rules.refusal import Refusal
 
 commands = Commands()
 
-_NEARLY_FULL = limits.STORY_BYTES * 9 // 10
-_MEGABYTES = limits.STORY_BYTES // 1_000_000
 _HOUSEKEEPING = frozenset(
     {"auto", "away", "claim", "deadline", "edit", "gm", "import", "story"}
     | {"judge_sheet", "no", "ok", "settings"}
@@ -49,8 +47,8 @@ def story(ctx: AnyContext) -> Question | None:
 
 @commands.form("story/start", keywords=("start",), gm=True, private=False)
 def start(ctx: AnyContext) -> None:
-    if ctx.table.story_bytes >= limits.STORY_BYTES:
-        raise Refusal("story.full", most=_MEGABYTES)
+    if ctx.table.story_bytes >= ctx.room.story:
+        raise Refusal("story.full", most=limits.in_megabytes(ctx.room.story))
     ctx.table.recording = True
     ctx.tell("story.started")
 
@@ -77,7 +75,12 @@ def clear(ctx: AnyContext) -> ToConfirm | None:
 @commands.on(Event, when=lambda table: table.recording)
 def _record(ctx: AnyContext, event: Event) -> None:
     entries = [
-        replace(without_veiled(entry), rolls=list(map(Roll, entry.numbers)), changes=[])
+        replace(
+            without_veiled(entry),
+            rolls=list(map(Roll, entry.numbers)),
+            changes=[],
+            wrote_sheet=False,
+        )
         for done in ctx.steps
         for entry in done.entries
         if not entry.secret and (entry.rolls or entry.command not in _HOUSEKEEPING)
@@ -94,11 +97,11 @@ def _record(ctx: AnyContext, event: Event) -> None:
 
 def _mind_the_limit(ctx: AnyContext, before: int) -> None:
     with ctx.visiting(ctx.scene_id):
-        if ctx.table.recording and ctx.table.story_bytes >= limits.STORY_BYTES:
+        if ctx.table.recording and ctx.table.story_bytes >= ctx.room.story:
             ctx.table.recording = False
-            ctx.say("story.full", most=_MEGABYTES)
-        elif before < _NEARLY_FULL <= ctx.table.story_bytes:
-            ctx.say("story.nearly_full", most=_MEGABYTES)
+            ctx.say("story.full", most=limits.in_megabytes(ctx.room.story))
+        elif before < ctx.room.story * 9 // 10 <= ctx.table.story_bytes:
+            ctx.say("story.nearly_full", most=limits.in_megabytes(ctx.room.story))
 
 
 def _post(ctx: AnyContext, message: Message) -> list[Entry]:
@@ -106,7 +109,7 @@ def _post(ctx: AnyContext, message: Message) -> list[Entry]:
     if not words:
         return []
     if message.sender:
-        members.seat(ctx, message.sender)
+        members.seat(ctx, message.sender, by_command=False).played = True
     hero = None if ctx.is_gm else ctx.view.own
     post = Post(words, ctx.person(ctx.user).text, hero.name if hero else "", ctx.is_gm)
     now = int(ctx.world.now)
@@ -133,7 +136,7 @@ def _edit(ctx: AnyContext, event: Edited) -> None:
     def edited(entry: Entry) -> Entry:
         for at, post in enumerate(entry.facts if is_from(ctx, event, entry) else ()):
             if isinstance(post, Post) and (
-                before < limits.STORY_BYTES or len(words) <= len(post.words)
+                before < ctx.room.story or len(words) <= len(post.words)
             ):
                 entry.facts[at] = replace(post, words=words)
         return entry

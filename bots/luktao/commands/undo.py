@@ -1,9 +1,10 @@
 """`/undo`: taking back the newest change."""
 
-from luktao.play import cards, dispatch
+from luktao.play import cards, cast, dispatch
 from luktao.play.system import AnyContext
 from luktao.reading.commands import Commands
 from luktao.table import limits
+from luktao.table.codec import decode
 from luktao.table.facts import Text
 from luktao.table.logs import UNDO
 from luktao.table.undo import UndoStep, put_back
@@ -17,10 +18,7 @@ _MOST_LINES = 8
 
 @commands.add("undo", "play")
 def undo(ctx: AnyContext) -> None:
-    steps = ctx.logs.read(UNDO, UndoStep, last=1)
-    if not steps:
-        raise Refusal("undo.nothing", most=limits.UNDO_STEPS)
-    (last,) = steps
+    last, later = _newest(ctx)
     if not ctx.is_gm and (last.user != ctx.me.id or last.settled):
         if not ctx.table.gm:
             dispatch.require_gm(ctx)
@@ -28,8 +26,12 @@ def undo(ctx: AnyContext) -> None:
         raise Refusal(code, gm=ctx.person(ctx.table.gm).text)
     view, same_system = ctx.view, last.system == ctx.table.system
     before = {each.id: cards.glance(view, each) for each in view.figures}
-    ctx.logs.drop_newest(UNDO)
+    characters = ctx.game.characters
+    ctx.logs.replace_newest(UNDO, len(later) + 1, later)
     ctx.set_game(last.system, put_back(ctx.table.game, last.before))
+    for who in characters.keys() - ctx.game.characters.keys():
+        cast.set_aside(ctx, characters[who], view.system.name)
+    cast.drop_what_is_back(ctx)
     ctx.step.replaced_game, ctx.page.undone = True, last.rolls
     ctx.tell("undo.done", name=ctx.person(ctx.user), what=_describe(ctx, last))
     view = ctx.view
@@ -37,6 +39,15 @@ def undo(ctx: AnyContext) -> None:
         now = cards.glance(view, each)
         if now != before.get(each.id) and len(ctx.page.lines) < _MOST_LINES:
             ctx.say("undo.restored", name=each, values=" · ".join(row.text for row in now[1:]))
+
+
+def _newest(ctx: AnyContext) -> tuple[UndoStep, list[bytes]]:
+    """The newest step that the speaker knows of, and as they are stored, those after it."""
+    stored = ctx.logs.raw(UNDO, 1 if ctx.is_gm else limits.UNDO_STEPS)
+    for at in reversed(range(len(stored))):
+        if not (step := decode(stored[at], UndoStep)).hidden or ctx.is_gm:
+            return step, stored[at + 1 :]
+    raise Refusal("undo.nothing", most=limits.UNDO_STEPS)
 
 
 def _describe(ctx: AnyContext, step: UndoStep) -> Text:

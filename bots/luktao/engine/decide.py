@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from luktao.chat.events import Event, Message, Removed, Tap, Tick
-from luktao.engine import compose, running, taps
+from luktao.engine import compose, running, taps, trimming
 from luktao.engine.interface import Outcome
 from luktao.engine.steps import step
 from luktao.engine.upgrade import upgrade
@@ -11,7 +11,7 @@ from luktao.play import deadlines, members
 from luktao.play.rulebook import Rulebook
 from luktao.play.system import NO_GAME, AnyContext, AnySystem, Context
 from luktao.reading.messages import Candidate, CommandLine, Proof, Split
-from luktao.table import limits
+from luktao.table import lifetime, limits
 from luktao.table.codec import FORMAT, Outdated, decode_table, encode
 from luktao.table.logs import Logs
 from luktao.table.table import Table
@@ -31,7 +31,7 @@ def decide(
         table = upgrade(rulebook, state, world, logs)
     if isinstance(event := taps.typed_tap(event) or event, Message):
         split = rulebook.split(event.text, event.bot_handle)
-        if not (split.lines or logs.edits or _listens_to(table, event)):
+        if not (split.lines or logs.edits or _listens_to(table, event, world.now)):
             return None
     ctx: AnyContext = Context(rulebook, table, event, world, logs)
     present = _present(table)
@@ -56,9 +56,11 @@ def decide(
     return _outcome(ctx, state, present, buttons_spent=buttons_spent)
 
 
-def _listens_to(table: Table, chatter: Message) -> bool:
+def _listens_to(table: Table, chatter: Message, now: float) -> bool:
+    if table.recording or chatter.place.private:
+        return True
     member = table.members.get(chatter.sender.id) if chatter.sender else None
-    return table.recording or chatter.place.private or bool(member and member.expected)
+    return bool(member and (member.expected or members.is_gm_unnoticed(table, member.id, now)))
 
 
 def _new_table(rulebook: Rulebook[AnySystem], event: Event, world: World) -> Table:
@@ -83,17 +85,24 @@ def _note_chat(ctx: AnyContext) -> None:
         if event.chat_title:
             table.title = one_line(event.chat_title, limits.NAME)
         if event.topic_title:
-            table.scene_titles[event.place.topic] = one_line(event.topic_title, limits.NAME)
+            _name_scene(ctx, event.place.topic, event.topic_title)
         if table.bot_removed:
             deadlines.restart_clocks(ctx)
         table.bot_removed = isinstance(event, Removed)
+
+
+def _name_scene(ctx: AnyContext, topic: str, title: str) -> None:
+    titles = ctx.table.scene_titles
+    if topic not in titles and len(titles) >= limits.SCENE_TITLES:
+        del titles[min(titles, key=lambda each: each in ctx.game.scenes)]
+    titles[topic] = one_line(title, limits.NAME)
 
 
 def _admit(ctx: AnyContext, commands: int) -> bool:
     """Seat the speaker, and refuse a flood."""
     try:
         if ctx.event.sender:
-            members.seat(ctx, ctx.event.sender)
+            members.seat(ctx, ctx.event.sender, by_command=True)
             members.keep_pace(ctx, min(commands, limits.COMMANDS_A_MESSAGE))
         if commands > limits.COMMANDS_A_MESSAGE:
             raise Refusal("command.too_many", most=limits.COMMANDS_A_MESSAGE)
@@ -106,6 +115,8 @@ def _admit(ctx: AnyContext, commands: int) -> bool:
 def _read_message(ctx: AnyContext, message: Message, split: Split) -> None:
     member = ctx.table.members.get(ctx.user)
     expected = member.expected if member else None
+    if members.is_gm_unnoticed(ctx.table, ctx.user, ctx.world.now):
+        members.keep_pace(ctx, 0)
     if expected and expected.file_until > ctx.world.now and not (message.file or split.lines):
         return
     if not (split.lines or expected or message.place.private):
@@ -126,17 +137,26 @@ def _outcome(
     ctx: AnyContext, before: bytes | None, present: set[str], *, buttons_spent: bool
 ) -> Outcome | None:
     replies = compose.replies(ctx)
-    erased = any(each.erases_table for each in ctx.steps)
-    state = encode(ctx.table)
-    if not (replies or ctx.logs.edits or isinstance(ctx.event, Tick)) and before in (None, state):
+    table, now, is_tick = ctx.table, ctx.world.now, isinstance(ctx.event, Tick)
+    is_news = replies or ctx.logs.edits or is_tick or (not before and table.unsent_at)
+    if not is_news and (not before or before == encode(table)):
         return None
+    if not is_tick:
+        table.used_at = int(now)
+    members.forget_withdrawn(table, now)
+    trimming.keep_within_limits(table, ctx.logs)
+    ends_at = lifetime.ends_at(table)
+    erased = any(each.erases_table for each in ctx.steps) or (
+        ends_at is not None and ends_at <= now
+    )
+    wake_at = min(filter(None, [ends_at, deadlines.wake_at(table, now)]), default=None)
     now_present = _present(ctx.table)
     chosen = [each.chosen_table for each in ctx.steps if each.chosen_table is not None]
     return Outcome(
-        state=None if erased else state,
+        state=None if erased else encode(table),
         replies=replies,
         logs={} if erased else ctx.logs.edits,
-        wake_at=None if erased else deadlines.wake_at(ctx.table, ctx.world.now),
+        wake_at=None if erased else wake_at,
         faces=ctx.faces,
         joined=sorted(now_present - present),
         left=sorted(present - now_present),

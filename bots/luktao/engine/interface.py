@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from luktao.chat.events import Event
 from luktao.chat.replies import Reply
-from luktao.table.codec import Unreadable, figures_in, summary
+from luktao.table.lifetime import stored_holds_game
 from luktao.table.logs import LogEdit
 from luktao.table.world import World
 
@@ -28,19 +28,8 @@ class Outcome(Struct, kw_only=True):
     buttons_spent: bool = False
 
 
-def holds_game(state: bytes) -> bool:
-    """Whether a table has anything that its players would miss."""
-    try:
-        table = summary(state)
-        characters = figures_in(table.game)
-    except Unreadable:
-        return True
-    saved_rolls = any(member.saved for member in table.members.values())
-    return bool(characters or saved_rolls or table.story_bytes)
-
-
 class Engine(Struct, frozen=True):
     decide: Callable[[bytes | None, Event, World], Outcome | None]
     apology: Callable[[bytes | None, Event], Reply | None]
     overflow_notice: Callable[[Reply], Reply]
-    holds_game: Callable[[bytes], bool] = holds_game
+    holds_game: Callable[[bytes], bool] = stored_holds_game

@@ -1,7 +1,6 @@
 """Runs a message's commands in order, and answers the first that cannot go ahead."""
 
 from contextlib import nullcontext
-from typing import Literal
 
 from msgspec.structs import replace
 
@@ -104,6 +103,7 @@ def _put_to_gm(ctx: AnyContext, pause: ForTheGm) -> None:
     ctx.game.requests.append(
         Request(ctx.game.next_id(), ctx.user, character.id, action, ctx.message_id)
     )
+    ctx.step.wrote_text = not dispatch.permitted(ctx, action).destructive
     if ctx.remote:
         ctx.say("approval.asked_in_group")
     with ctx.visiting(character.scene):
@@ -114,11 +114,9 @@ def _put_to_gm(ctx: AnyContext, pause: ForTheGm) -> None:
 
 def _ask_to_confirm(ctx: AnyContext, pause: ToConfirm) -> None:
     table = ctx.table
-    owners = {each.owner for each in ctx.game.characters.values()} - {"", ctx.me.id}
-    others = pause.wipes_table and any(not table.members[user].gone for user in owners)
-    by: Literal["self", "another"] = "another" if others else "self"
+    others = pause.wipes_table and table.players_besides(ctx.me.id)
     table.confirmation = Confirmation(
-        table.next_id(), ctx.user, ctx.step.action, ctx.world.now + DAY, by
+        table.next_id(), ctx.user, ctx.step.action, ctx.world.now + DAY, pause.wipes_table
     )
     if others and ctx.remote:
         ctx.say("confirm.asked_in_group")

@@ -5,14 +5,16 @@ from contextlib import contextmanager
 
 from msgspec import Raw
 
-from luktao.play import fights, waits
+from luktao.play import fights, shares, waits
 from luktao.play.draft import Page, Step
 from luktao.play.system import AnyContext
 from luktao.reading.commands import Section
 from luktao.table import limits, undo
 from luktao.table.codec import decode, decode_table, encode
 from luktao.table.facts import Change, Entry, Roll
+from luktao.table.figure import Figure
 from luktao.table.logs import JOURNAL, UNDO
+from luktao_rules.refusal import Refusal
 
 
 @contextmanager
@@ -24,6 +26,8 @@ def step(ctx: AnyContext) -> Iterator[Step]:
     try:
         yield ctx.step
         _conclude(ctx, system, game)
+        if ctx.step.wrote_text:
+            shares.require_room(decode_table(table), ctx.table)
         ctx.steps.append(ctx.step)
     except Exception:
         ctx.set_table(decode_table(table))
@@ -47,7 +51,11 @@ def _conclude(ctx: AnyContext, system: str, game: Raw) -> None:
             kept = undo.UndoStep(
                 system, before, done.action.word, _author(ctx), done.rolls, done.settled, ctx.remote
             )
+            kept.hidden = ctx.remote and _is_all_veiled(ctx, before)
             ctx.logs.append(UNDO, kept, limits.UNDO_STEPS)
+            _require_room_for_scenes(ctx, before)
+    if (done.rolls or before or done.wrote_text) and ctx.user in table.members:
+        ctx.me.played = True
     if ctx.page.choices and _is_a_move(ctx, "play"):
         for choice in ctx.page.choices:
             choice.wait = choice.wait or fights.fight_key(ctx.scene.fight)
@@ -55,7 +63,20 @@ def _conclude(ctx: AnyContext, system: str, game: Raw) -> None:
     if before and done.entries and table.system == system and not done.new_campaign:
         _add_changes(ctx, before, done.entries)
     for entry in done.entries:
-        ctx.logs.append(JOURNAL, entry, limits.JOURNAL)
+        ctx.logs.append(JOURNAL, entry)
+
+
+def _is_all_veiled(ctx: AnyContext, before: undo.Parts) -> bool:
+    old = (decode(each, Figure) for each in undo.characters_in(before).values())
+    veiled = (each for each in (*old, *ctx.game.characters.values()) if each.veiled)
+    return before.keys() <= {f"{undo.CHARACTERS}/{each.id}" for each in veiled}
+
+
+def _require_room_for_scenes(ctx: AnyContext, before: undo.Parts) -> None:
+    if before.get(f"{undo.SCENES}/{ctx.scene_id}") is undo.ABSENT:
+        scenes = [*ctx.game.scenes.values(), *ctx.game.parked.values()]
+        if len(scenes) > limits.SCENES or len(encode(scenes)) > ctx.room.scenes:
+            raise Refusal("room.scenes")
 
 
 def _is_a_move(ctx: AnyContext, *sections: Section) -> bool:
@@ -77,6 +98,7 @@ def _entry(ctx: AnyContext, page: Page) -> Entry:
         undone=page.undone,
         reveals=page.reveals,
         message_id=ctx.message_id,
+        wrote_sheet=ctx.step.wrote_text,
     )
 
 

@@ -14,7 +14,7 @@ from luktao.reading.reader import Reading
 from luktao.table import limits
 from luktao.table.actions import Action, Choice, Offer
 from luktao.table.codec import decode, encode
-from luktao.table.logs import OFFERS, RECENT_OFFERS
+from luktao.table.logs import OFFERS, PRIVATE_OFFERS, RECENT_OFFERS
 from luktao.telling.phrases import listed, shown
 from luktao.text.fold import one_line
 from luktao_rules.refusal import Refusal
@@ -29,8 +29,14 @@ def _seal(ctx: AnyContext, offer: bytes) -> str:
     return blake2s(ctx.table.id.encode() + offer, digest_size=5).hexdigest()
 
 
+def _offers_here(ctx: AnyContext) -> tuple[str, int]:
+    """Their log, and the id of the newest."""
+    table = ctx.table
+    return (PRIVATE_OFFERS, table.private_offers) if ctx.in_private else (OFFERS, table.offers)
+
+
 def make_buttons(ctx: AnyContext, page: Page) -> tuple[Button, ...]:
-    if not page.choices:
+    if not page.choices or ctx.message_id in ctx.table.unsent_at:
         return ()
     unique = {(encode(each.action), each.characters): each for each in page.choices}
     choices = list(unique.values())[:MOST_BUTTONS]
@@ -41,9 +47,13 @@ def make_buttons(ctx: AnyContext, page: Page) -> tuple[Button, ...]:
             choice.prompt = table.prompts[choice.wait].id
         if ctx.in_private:
             choice.user = ctx.user
-    table.offers += 1
-    offer = Offer(table.offers, ctx.world.now, choices, page.one_answer, ctx.message_id)
-    seal = _seal(ctx, ctx.logs.append(OFFERS, offer, limits.OFFERS))
+    if ctx.in_private:
+        table.private_offers += 1
+    else:
+        table.offers += 1
+    log, newest = _offers_here(ctx)
+    offer = Offer(newest, ctx.world.now, choices, page.one_answer, ctx.message_id)
+    seal = _seal(ctx, ctx.logs.append(log, offer, limits.OFFERS))
     return tuple(
         Button(one_line(each.label, _LONGEST_LABEL), f"{offer.id}-{position}-{seal}")
         for position, each in enumerate(choices)
@@ -67,7 +77,7 @@ def run_tap(ctx: AnyContext, tap: Tap) -> bool:
         return False
     offer, position = found
     choice = ctx.tapped = offer.choices[position]
-    spent = offer.id, 0 if offer.one_answer else position
+    spent = -offer.id if ctx.remote else offer.id, 0 if offer.one_answer else position
     try:
         if not _is_live(ctx, choice):
             raise Refusal("tap.stale")
@@ -86,8 +96,7 @@ def run_tap(ctx: AnyContext, tap: Tap) -> bool:
     if (ctx.table.game, ctx.table.rolls) == (game, rolls):
         return False
     if member := ctx.table.members.get(ctx.user):
-        oldest = ctx.table.offers - limits.OFFERS
-        member.tapped = [each for each in member.tapped if each[0] > oldest]
+        member.tapped = [each for each in member.tapped if _is_kept(ctx, each[0])]
         if _is_live(ctx, choice):
             member.tapped.append(spent)
     if offer.one_answer and (choice.user or choice.characters):
@@ -95,11 +104,17 @@ def run_tap(ctx: AnyContext, tap: Tap) -> bool:
     return bool(choice.prompt) and not any(e.prompt and _is_live(ctx, e) for e in offer.choices)
 
 
+def _is_kept(ctx: AnyContext, offer: int) -> bool:
+    newest = ctx.table.private_offers if offer < 0 else ctx.table.offers
+    return abs(offer) > newest - limits.OFFERS
+
+
 def _find(ctx: AnyContext, data: str) -> tuple[Offer, int] | None:
     if parts := _DATA.fullmatch(data):
-        age, position = ctx.table.offers - int(parts[1]), int(parts[2])
+        log, newest = _offers_here(ctx)
+        age, position = newest - int(parts[1]), int(parts[2])
         if 0 <= age < limits.OFFERS:
-            recent = ctx.logs.raw(OFFERS, max(age + 1, RECENT_OFFERS.last))
+            recent = ctx.logs.raw(log, max(age + 1, RECENT_OFFERS.last))
             if age < len(recent) and parts[3] == _seal(ctx, recent[-1 - age]):
                 offer = decode(recent[-1 - age], Offer)
                 return (offer, position) if position < len(offer.choices) else None

@@ -58,12 +58,22 @@ def upgrade(rulebook: Rulebook[AnySystem], state: bytes, world: World, logs: Log
         logs.replace(log, [encode(upgraded(each)) for each in entries])
     table.story_bytes = sum(map(len, logs.raw(STORY)))
 
+    authors = {
+        each.user for entries in old_entries.values() for each in entries if each.command != "gm"
+    }
+    authors |= {each.owner for each in figures_in(table.game)}
+    table.imported = any(each.command == "import" for each in old_entries[JOURNAL])
+    table.used_at = int(world.now)
     for key, prompt in table.prompts.items():
         prompt.invitation = key.startswith(("fight ", "check ")) and key.count(" ") == 1
     for user, member in table.members.items():
+        member.played = user in authors or bool(member.saved)
         member.expected = _expected(old["members"][user].get("expects", ""))
     if (pending := old.get("confirmation")) and (action := upgrader.action(table, pending)):
-        table.confirmation = convert(pending | {"action": action}, Confirmation)
+        wipes_table = action.word != "forget" or bool(action.slots.get("table"))
+        table.confirmation = convert(
+            pending | {"action": action, "wipes_table": wipes_table}, Confirmation
+        )
     return table
 
 

@@ -2,17 +2,20 @@
 
 from copy import deepcopy
 
-from msgspec import Struct
+from msgspec import Raw, Struct
 from msgspec.structs import replace
 
 from luktao.play import dispatch
 from luktao.play.pauses import Blocked, ForTheGm, Question
 from luktao.play.system import AnyContext, AnyView, Context, GameView
 from luktao.reading.slots import NothingToActOn
+from luktao.table import limits
 from luktao.table.actions import Choice, action
+from luktao.table.codec import decode, encode
 from luktao.table.facts import Text
 from luktao.table.figure import Figure
 from luktao.table.game import AnyCharacter, Character, SceneT, SheetT
+from luktao.table.table import SetAside
 from luktao.telling.phrases import as_text
 from luktao.text.fold import name_key, one_line
 from luktao_rules.refusal import Refusal
@@ -52,11 +55,15 @@ def summon(ctx: AnyContext, *characters: Figure) -> None:
     for character in () if ctx.remote else characters:
         if character.hidden:
             # Nobody could be told that the name was in use while it was a secret.
-            while name_taken(ctx.view.but(actor=0), character.name):
-                character.name += "′"
+            make_name_unique(ctx, character)
             character.hidden = False
         if character.scene != ctx.scene_id and ctx.view.fight_of(character.id) is None:
             character.scene = ctx.scene_id
+
+
+def make_name_unique(ctx: AnyContext, newcomer: Figure) -> None:
+    while name_taken(ctx.view.but(actor=0), newcomer.name):
+        newcomer.name += "′"
 
 
 def acts(ctx: AnyContext, character: Figure) -> None:
@@ -98,9 +105,32 @@ def to_change(ctx: AnyContext, character: Character[SheetT]) -> Character[SheetT
 def change(ctx: AnyContext, copy: AnyCharacter, *, harmless: bool = False) -> ForTheGm | None:
     if not harmless and needs_the_gm(ctx, copy):
         return ForTheGm(copy.id)
-    copy.revision = ctx.game.next_id()
+    ctx.step.wrote_text = True
+    if not copy.npc:
+        copy.revision = ctx.game.next_id()
     ctx.game.characters[copy.id] = copy
     return None
+
+
+def require_room_for_one_more(ctx: AnyContext) -> None:
+    if len(ctx.view.known.figures) >= limits.CHARACTERS:
+        raise Refusal("character.too_many", most=limits.CHARACTERS)
+
+
+def set_aside(ctx: AnyContext, character: AnyCharacter, system: str) -> None:
+    """Undo forgets, so a player keeps a character that someone else takes out of the game."""
+    if character.owner != ctx.user and (player := ctx.table.members.get(character.owner)):
+        kept = SetAside(system, Raw(encode(character)))
+        player.set_aside = [*player.set_aside, kept][-limits.CHARACTERS_A_PLAYER :]
+
+
+def drop_what_is_back(ctx: AnyContext) -> None:
+    for player in ctx.table.members.values():
+        player.set_aside = [
+            each
+            for each in player.set_aside
+            if decode(each.character, Figure).id not in ctx.game.characters
+        ]
 
 
 def challenger(

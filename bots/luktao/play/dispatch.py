@@ -4,6 +4,7 @@ from typing import Any
 
 from msgspec import convert, to_builtins
 
+from luktao.play import seating
 from luktao.play.pauses import Blocked, Pause, Question
 from luktao.play.system import AnyContext
 from luktao.reading.commands import Command, Parameter
@@ -18,8 +19,9 @@ def run(ctx: AnyContext, action: Action) -> Pause | None:
         ctx.start_game(ctx.rulebook.systems[action.game], ctx.game.options)
     if command.needs:
         command.needs(ctx.view)
-    if command.seats_gm and not ctx.table.gm and not ctx.remote:
-        seat_gm(ctx, ctx.me.id)
+    takes_seat = command.seats_gm and not ctx.table.gm and not ctx.remote
+    if takes_seat and (question := seating.fill_empty_seat(ctx, ctx.me.id)):
+        return question
     if command.gm:
         require_gm(ctx)
     return _ask_for_an_empty_slot(ctx, command, action) or _call(ctx, command, action)
@@ -104,8 +106,3 @@ def require_gm(ctx: AnyContext) -> None:
     way_out = Choice(ctx.t("button.gm_and_go_on"), ctx.step.action, ctx.me.id)
     way_out.first = Action("gm", {"going_on": True})
     raise Blocked("gm.needed", way_out)
-
-
-def seat_gm(ctx: AnyContext, user: str) -> None:
-    ctx.table.gm, ctx.table.gm_votes = user, {}
-    ctx.tell("gm.seated", name=ctx.person(user))

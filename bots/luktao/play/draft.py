@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from luktao.chat.events import Event, Message, Place, Tap
 from luktao.chat.replies import Attachment, Button, Card
-from luktao.table import facts
+from luktao.table import facts, limits
 from luktao.table.actions import Action, Choice, action
 from luktao.table.codec import decode, encode
 from luktao.table.facts import About, Fact, Roll, Text, Value
@@ -76,6 +76,8 @@ class Step:
     """The GM has approved this action, or it has been confirmed."""
     settled: bool = False
     """Rolled or decided something, so that only the GM may undo it."""
+    wrote_text: bool = False
+    """Put someone's words into the table's state, where there must be room for them."""
     recheck_waits: bool = False
     """Who is present has changed, though the game may not have."""
     replaced_game: bool = False
@@ -176,6 +178,10 @@ class Draft(ABC, Generic[SheetT, SceneT]):
         if self.user not in self.table.members:
             raise Refusal("person.anonymous")
         return self.table.members[self.user]
+
+    @property
+    def room(self) -> limits.Room:
+        return limits.room(self.table.chat.private)
 
     @property
     def is_gm(self) -> bool:

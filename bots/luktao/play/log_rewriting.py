@@ -3,15 +3,20 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from luktao.chat.events import Edited, Unsent
+from msgspec import Raw
+
+from luktao.chat.events import Edited, Message, Unsent
 from luktao.play.system import AnyContext
+from luktao.table import undo
 from luktao.table.codec import decode, encode
-from luktao.table.facts import Entry
+from luktao.table.facts import Chapter, Entry, Narration, Post, Words
+from luktao.table.game import Request
 from luktao.table.logs import RECENT, STORY
 from luktao.telling.times import DAY
 
 T = TypeVar("T")
 
+ERASED = "…"
 _REACH = 30 * DAY
 """How long after a message an edit or an unsend is sure to find it."""
 
@@ -45,7 +50,7 @@ def rewrite(
     return True
 
 
-def tail_holding(ctx: AnyContext, log: str, event: Edited | Unsent) -> int:
+def tail_holding(ctx: AnyContext, log: str, event: Edited | Message | Unsent) -> int:
     """How many of a log's newest entries it takes to hold all of a message's. 0 if it has none."""
     needle, found = b'"message_id":' + encode(event.message_id), 0
     for depth, stored in enumerate(ctx.logs.newest_first(log), 1):
@@ -60,6 +65,20 @@ def _is_out_of_reach(ctx: AnyContext, stored: bytes) -> bool:
     return decode(stored, Entry).at < ctx.world.now - _REACH
 
 
-def is_from(ctx: AnyContext, event: Edited | Unsent, entry: Entry) -> bool:
+def is_from(ctx: AnyContext, event: Edited | Message | Unsent, entry: Entry) -> bool:
     """Telegram numbers each chat's messages apart, so the id alone could be someone else's."""
     return entry.message_id == event.message_id and ctx.user in ("", entry.user)
+
+
+def without_typed_text(entry: Entry) -> Entry:
+    entry = entry.reworded(lambda piece: ERASED if isinstance(piece, Words) else piece)
+    kept = (each for each in entry.facts if not isinstance(each, Narration | Post))
+    entry.facts = [Chapter() if isinstance(each, Chapter) else each for each in kept]
+    return entry
+
+
+def without_requests(step: undo.UndoStep, unwanted: Callable[[Request], bool]) -> undo.UndoStep:
+    if (stored := step.before.get(undo.REQUESTS, undo.ABSENT)) != undo.ABSENT:
+        kept = [each for each in decode(stored, list[Request]) if not unwanted(each)]
+        step.before[undo.REQUESTS] = Raw(encode(kept))
+    return step

@@ -1,11 +1,11 @@
-"""Who is at the table: seating a speaker, and holding them to a pace."""
+"""Who is at the table: seating a speaker, noting who has left, and holding each to a pace."""
 
 from luktao.chat.events import Person
 from luktao.play.system import AnyContext
 from luktao.table import limits
-from luktao.table.table import Member
+from luktao.table.table import Member, Table
 from luktao.table.world import SenderName
-from luktao.telling.times import DAY, MINUTE
+from luktao.telling.times import DAY, HOUR, MINUTE
 from luktao.text.fold import one_line
 from luktao_rules.refusal import Refusal
 
@@ -16,35 +16,55 @@ class Ignored(Exception):
     """The speaker has already been told to slow down."""
 
 
-def seat(ctx: AnyContext, person: Person) -> Member:
-    members, now = ctx.table.members, int(ctx.world.now)
-    if person.id not in members:
-        _make_room(ctx)
-        members[person.id] = Member(person.id)
-    member = members[person.id]
+def seat(ctx: AnyContext, person: Person, *, by_command: bool) -> Member:
+    member, now = ctx.table.members.get(person.id) or add(ctx, person.id), int(ctx.world.now)
     name = person.name
     if not name and now - member.named_at > (DAY if member.name else MINUTE):
         name, member.named_at = ctx.world.fetch(SenderName()), now
     if name and name != member.name:
         member.name = one_line(name, _LONGEST_NAME)
-    member.handle, member.gone = person.handle, False
+    member.handle = person.handle
+    if member.gone and not ctx.remote:
+        # What they sent before they left can arrive after the notice that they have.
+        sent_at = ctx.event.sent_at
+        is_back = sent_at > ctx.table.left_at.get(person.id, 0) if sent_at else by_command
+        member.gone = not is_back
     return member
 
 
-def _make_room(ctx: AnyContext) -> None:
+def add(ctx: AnyContext, user: str) -> Member:
     table = ctx.table
     if len(table.members) >= limits.ONLOOKERS:
         staying = {table.gm, *(each.owner for each in ctx.game.characters.values())}
-        idle = [
-            each for each in table.members.values() if each.id not in staying and not each.saved
-        ]
+        others = (each for each in table.members.values() if each.id not in staying)
+        idle = [each for each in others if not (each.saved or each.set_aside)]
         if len(idle) >= limits.ONLOOKERS:
-            del table.members[min(idle, key=lambda each: each.minute).id]
+            del table.members[min(idle, key=lambda each: (each.played, each.minute)).id]
+    table.members[user] = Member(user, gone=user in table.left_at)
+    return table.members[user]
+
+
+def note_withdrawn(ctx: AnyContext, times: dict[str, float], key: str) -> None:
+    times[key] = ctx.event.sent_at or ctx.world.now
+    if len(times) > limits.LATELY_WITHDRAWN:
+        del times[next(iter(times))]
+
+
+def forget_withdrawn(table: Table, now: float) -> None:
+    """After a day, neither platform delivers what was sent before."""
+    for times in (table.left_at, table.unsent_at):
+        for key in [key for key, at in times.items() if at < now - DAY]:
+            del times[key]
+
+
+def is_gm_unnoticed(table: Table, user: str, now: float) -> bool:
+    """Any post shows that the GM is not lost, but once an hour is often enough to note it."""
+    return bool(user) and user == table.gm and now - table.members[user].minute > HOUR
 
 
 def keep_pace(ctx: AnyContext, commands: int) -> None:
     member, now = ctx.me, int(ctx.world.now)
-    if now - member.minute >= MINUTE:
+    if not 0 <= now - member.minute < MINUTE:
         member.minute, member.commands = now, 0
     if not ctx.world.live:
         return

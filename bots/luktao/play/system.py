@@ -321,9 +321,10 @@ class Context(Draft[SheetT, SceneT]):
         return GameView(*seen, self.step.actor, *played, self._mentions)
 
     def start_game(self, system: AnySystem, options: dict[str, int]) -> None:
-        serial = self.game.serial
+        old = self.game
         self.set_game(system.name, NO_GAME)
-        self.game.serial, self.game.options = serial, options
+        self.game.serial, self.game.secret_serial = old.serial, old.secret_serial
+        self.game.options = options
 
     def _game_type(self) -> type[Game[SheetT, SceneT]]:
         return self.system.game_type

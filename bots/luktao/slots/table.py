@@ -8,9 +8,9 @@ from luktao.reading.slots import NothingToActOn, Slot
 from luktao.reading.terms import Names
 from luktao.reading.typed import Typed
 from luktao.slots.characters import mentioned
-from luktao.table.codec import Unreadable, figures_in, summary
+from luktao.table.codec import Unreadable, decode, figures_in, summary
 from luktao.table.figure import Figure
-from luktao.table.table import Summary
+from luktao.table.table import SetAside, Summary
 from luktao.table.world import SenderTables
 from luktao.text.fold import one_line
 from luktao_rules.refusal import Refusal
@@ -79,8 +79,17 @@ def unclaimed(view: AnyView) -> list[Figure]:
     return [each for each in view.figures if not each.npc and not each.owner]
 
 
+def set_aside(view: AnyView) -> list[tuple[Figure, SetAside]]:
+    """The speaker's characters that someone else took out of the game."""
+    member = view.table.members.get(view.user)
+    return [(decode(each.character, Figure), each) for each in member.set_aside] if member else []
+
+
+SetAsideId = Annotated[int, Slot(lambda view: Names({e.name: e.id for e, _ in set_aside(view)}))]
+
+
 def anything_to_claim(typed: Typed[AnyView]) -> None:
-    if not typed.names_something and not unclaimed(typed.view):
+    if not (typed.names_something or unclaimed(typed.view) or set_aside(typed.view)):
         raise NothingToActOn("claim.none")
 
 

@@ -123,6 +123,8 @@ class Entry(Struct, omit_defaults=True):
     reveals: int = 0
     """The secret roll that it made public. Its facts after the first are that roll's."""
     message_id: str = ""
+    wrote_sheet: bool = False
+    """Its message's words are on a sheet too, where unsending does not reach."""
 
     @property
     def secret(self) -> bool:

@@ -20,6 +20,8 @@ class Figure(Struct, kw_only=True, omit_defaults=True):
     """Its sheet is for the GM's eyes only, even once it is brought on."""
     played: bool = False
     """Has rolled or tried a check, so changes need the GM."""
+    claimed: bool = False
+    """Came in an import, so that its player may not be the one who made it."""
     approved: bool = False
     """The GM has let its sheet stand over budget."""
     revision: int = 0

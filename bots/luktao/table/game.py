@@ -8,6 +8,9 @@ from luktao.table.actions import Action
 from luktao.table.figure import Figure
 from luktao_rules.scene import AnyScene
 
+SECRET_IDS = 2_000_000_000
+"""Above any other id, an imported one included."""
+
 SheetT = TypeVar("SheetT")
 SceneT = TypeVar("SceneT", bound=AnyScene)
 
@@ -49,10 +52,16 @@ class Game(Struct, Generic[SheetT, SceneT], omit_defaults=True):
     requests: list[Request] = []
     serial: int = 0
     """The last id given out. It never goes down, so an id never comes to mean something else."""
+    secret_serial: int = 0
+    """The same for hidden NPCs, so that no gap in the others' ids tells of them."""
 
     def next_id(self) -> int:
         self.serial += 1
         return self.serial
+
+    def next_secret_id(self) -> int:
+        self.secret_serial += 1
+        return SECRET_IDS + self.secret_serial
 
 
 AnyGame = Game[Any, Any]

@@ -1,4 +1,10 @@
-"""How large a table may grow."""
+"""How large a table may grow, and how long one with no game is kept."""
+
+from typing import NamedTuple
+
+from luktao.table import logs
+
+_KB, _MB, _DAY = 1000, 1000_000, 24 * 3600
 
 CHARACTERS = 200
 CHARACTERS_A_PLAYER = 10
@@ -12,11 +18,63 @@ REQUESTS_A_PLAYER = 3
 COMMANDS_A_MESSAGE = 10
 COMMANDS_A_MINUTE = 30
 GM_COMMANDS_A_MINUTE = 120
-JOURNAL = 10_000
 UNDO_STEPS = 20
 OFFERS = 200
-"""Replies whose buttons still work."""
-STORY_BYTES = 8_000_000
-IMPORT_BYTES = 16_000_000
-DEADLINE = 30 * 24 * 3600
-"""In seconds."""
+"""Replies whose buttons still work: so many in the group, and so many in private chats."""
+SCENES = 200
+SCENE_TITLES = 500
+LATELY_WITHDRAWN = 50
+"""Leavers, and unsent messages, whose posts may yet arrive."""
+IMPORT_BYTES = 20 * _MB
+"""The most that Telegram lets a bot download."""
+DEADLINE = 30 * _DAY
+KEEP_A_PRIVATE_TABLE = _DAY
+KEEP_A_GROUP_TABLE = 30 * _DAY
+KEEP_A_USED_TABLE = 90 * _DAY
+
+
+class Room(NamedTuple):
+    """In bytes, as stored."""
+
+    a_player: int
+    all_players: int
+    npcs: int
+    scenes: int
+    story: int
+    imported: int
+    logs: dict[str, int]
+    """Those that make room by themselves."""
+
+
+GROUP = Room(
+    a_player=100 * _KB,
+    all_players=_MB,
+    npcs=_MB,
+    scenes=_MB,
+    story=15 * _MB,
+    imported=IMPORT_BYTES,
+    logs={
+        logs.JOURNAL: 16 * _MB,
+        logs.UNDO: 4 * _MB,
+        logs.OFFERS: 2 * _MB,
+        logs.PRIVATE_OFFERS: _MB,
+    },
+)
+PRIVATE = Room(
+    a_player=100 * _KB,
+    all_players=100 * _KB,
+    npcs=100 * _KB,
+    scenes=100 * _KB,
+    story=500 * _KB,
+    imported=_MB,
+    logs={logs.JOURNAL: 500 * _KB, logs.UNDO: 200 * _KB, logs.OFFERS: 200 * _KB},
+)
+"""For a private chat's own table, which any stranger can have."""
+
+
+def room(private: bool) -> Room:
+    return PRIVATE if private else GROUP
+
+
+def in_megabytes(size: int) -> str:
+    return f"{size / _MB:g}"

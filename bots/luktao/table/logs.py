@@ -12,6 +12,8 @@ from luktao.table.world import LogTail, World
 T = TypeVar("T")
 
 JOURNAL, UNDO, OFFERS, STORY = "journal", "undo", "offers", "story"
+PRIVATE_OFFERS = "private_offers"
+"""Apart, so that nothing done in private makes the group's buttons stale."""
 
 RECENT = 200
 """A tail this long is read without leaving the event loop."""
@@ -56,6 +58,12 @@ class Logs:
             if len(tail) < wanted:
                 return
             given, wanted = wanted, wanted * _GROWTH
+
+    def holding(self, log: str, kind: type[T], *texts: str) -> Iterator[T]:
+        """Newest first. Decodes only the entries that hold one of some texts."""
+        needles = [encode(text)[1:-1] for text in texts]
+        found = (each for each in self.newest_first(log) if any(n in each for n in needles))
+        return (decode(each, kind) for each in found)
 
     def read(self, log: str, kind: type[T], last: int = 0) -> list[T]:
         return [decode(entry, kind) for entry in self.raw(log, last)]

@@ -1,7 +1,5 @@
 """A table: one group's game, and all around it that undo leaves alone."""
 
-from typing import Literal
-
 from msgspec import Raw, Struct, field
 
 from luktao.chat.events import Place
@@ -18,6 +16,13 @@ class Expected(Struct, omit_defaults=True):
     """If set, talk in between is passed over until then."""
 
 
+class SetAside(Struct):
+    """A character that someone else took out of the game, kept for its player."""
+
+    system: str
+    character: Raw
+
+
 class Member(Struct, omit_defaults=True):
     id: str
     name: str = ""
@@ -29,13 +34,17 @@ class Member(Struct, omit_defaults=True):
     private_language: str = ""
     expected: Expected | None = None
     minute: int = 0
+    """When they were last heard from, and so when the minute of their pace began."""
     commands: int = 0
     """How many in that minute."""
     tapped: list[tuple[int, int]] = []
-    """The buttons spent, as offer and position."""
+    """The buttons spent, as offer and position. An offer made in private counts down from 0."""
     missed: int = 0
     away_until: float = 0
     gone: bool = False
+    played: bool = False
+    """Has rolled, made or posted something here, whatever became of it."""
+    set_aside: list[SetAside] = []
 
 
 class Settings(Struct, omit_defaults=True):
@@ -67,7 +76,7 @@ class Confirmation(Struct, omit_defaults=True):
     user: str
     action: Action
     expires: float
-    by: Literal["self", "another"]
+    wipes_table: bool
 
 
 class Table(Struct, kw_only=True, omit_defaults=True):
@@ -78,17 +87,28 @@ class Table(Struct, kw_only=True, omit_defaults=True):
     scene_titles: dict[str, str] = {}
     language: str = DEFAULT_LANGUAGE
     gm: str = ""
+    last_gm: str = ""
+    """While the seat is empty, who had it."""
     gm_votes: dict[str, str] = {}
     members: dict[str, Member] = {}
     settings: Settings = field(default_factory=Settings)
     rolls: int = 0
     offers: int = 0
+    private_offers: int = 0
     serial: int = 0
     """The last id given to a prompt or a confirmation."""
     prompts: dict[str, Prompt] = {}
     confirmation: Confirmation | None = None
     recording: bool = False
     story_bytes: int = 0
+    log_bytes: dict[str, int] = {}
+    """What counts against each log's limit."""
+    left_at: dict[str, float] = {}
+    unsent_at: dict[str, float] = {}
+    """By user and by message, for a day: a post can arrive after the notice that withdrew it."""
+    imported: bool = False
+    """Its logs have entries from a file, which name no account."""
+    used_at: int = 0
     bot_removed: bool = False
     restored_at_roll: int | None = None
     """The last roll in the backup that it was put back from, until the group has been told."""
@@ -99,6 +119,12 @@ class Table(Struct, kw_only=True, omit_defaults=True):
     def next_id(self) -> int:
         self.serial += 1
         return self.serial
+
+    def players_besides(self, *users: str) -> set[str]:
+        """Those who have played here, and are still in the group."""
+        return {each.id for each in self.members.values() if each.played and not each.gone} - {
+            *users
+        }
 
 
 class Summary(Struct, kw_only=True):
@@ -112,4 +138,5 @@ class Summary(Struct, kw_only=True):
     members: dict[str, Member] = {}
     rolls: int = 0
     story_bytes: int = 0
+    used_at: int = 0
     game: Raw

@@ -1,5 +1,7 @@
 """What it takes to put a game back: only the characters, scenes and other parts that changed."""
 
+from collections.abc import Iterable
+
 from msgspec import Raw, Struct
 
 from luktao.table.codec import decode, encode
@@ -9,6 +11,7 @@ Parts = dict[str, Raw]
 
 CHARACTERS, SCENES, REQUESTS = "characters", "scenes", "requests"
 ABSENT = Raw(b"null")
+_SERIALS = "serial", "secret_serial"
 
 
 class UndoStep(Struct, omit_defaults=True):
@@ -20,6 +23,8 @@ class UndoStep(Struct, omit_defaults=True):
     settled: bool = False
     """Dice fell or something was decided, so only the GM may take it back."""
     secret: bool = False
+    hidden: bool = False
+    """It changed only what players cannot see, so their own undo passes over it."""
 
 
 def parts_of(game: Raw) -> Parts:
@@ -32,21 +37,31 @@ def parts_of(game: Raw) -> Parts:
 
 
 def difference(before: Raw, after: Raw) -> Parts:
-    """Each part that differs, as it was before. The serial is left out: it never goes back."""
+    """Each part that differs, as it was before. The serials are left out: they never go back."""
     old, new = parts_of(before), parts_of(after)
-    paths = (path for path in old | new if path != "serial" and old.get(path) != new.get(path))
+    paths = (path for path in old | new if path not in _SERIALS and old.get(path) != new.get(path))
     return {path: old.get(path, ABSENT) for path in paths}
 
 
 def put_back(game: Raw, before: Parts) -> Raw:
     groups: dict[str, Parts] = {CHARACTERS: {}, SCENES: {}}
     rest: Parts = {}
-    for path, part in (parts_of(game) | before).items():
+    now = parts_of(game)
+    for path, part in (now | before).items():
         group, _, key = path.partition("/")
         if part != ABSENT:
             groups.get(group, rest)[key if group in groups else path] = part
-    groups[CHARACTERS] = dict(sorted(groups[CHARACTERS].items(), key=lambda each: int(each[0])))
+    order = [key for key in groups[CHARACTERS] if f"{CHARACTERS}/{key}" in now]
+    for key in sorted(groups[CHARACTERS].keys() - order, key=int):
+        order.insert(_place_of(int(key), map(int, order)), key)
+    groups[CHARACTERS] = {key: groups[CHARACTERS][key] for key in order}
     return Raw(encode(rest | groups))
+
+
+def _place_of(who: int, others: Iterable[int]) -> int:
+    """After the last with a lower id. Sorting would move the once hidden, whose ids are high."""
+    earlier = (at for at, each in enumerate(others, 1) if each < who)
+    return max(earlier, default=0)
 
 
 def characters_in(parts: Parts) -> dict[int, Raw]:

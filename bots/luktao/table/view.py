@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any, Generic, Self
 
 from msgspec.structs import replace
@@ -12,6 +13,8 @@ from luktao.table.figure import Figure
 from luktao.table.game import Character, Game, Option, SceneT, SheetT
 from luktao.table.logs import JOURNAL, Logs
 from luktao.table.table import Table
+
+_SECRET = b'"audience":"author_and_gm"'
 
 
 @dataclasses.dataclass(slots=True)
@@ -88,9 +91,15 @@ class View(Generic[SheetT, SceneT]):
         stored = self._logs.newest_first(JOURNAL)
         return filter(None, (self.entry(decode(each, Entry)) for each in stored))
 
-    def entries(self, log: str, last: int = 0) -> list[Entry]:
-        """Oldest first. All of them if `last` is 0."""
-        return list(filter(None, map(self.entry, self._logs.read(log, Entry, last))))
+    def open_entries(self, most: int, skip: int = 0) -> list[Entry]:
+        """The journal's newest that are no secret, oldest first. Secret ones take up no room."""
+        stored = (each for each in self._logs.newest_first(JOURNAL) if _SECRET not in each)
+        newest = [decode(each, Entry) for each in islice(stored, skip, skip + most)]
+        return list(filter(None, map(self.entry, reversed(newest))))
+
+    def entries(self, log: str) -> list[Entry]:
+        """Oldest first."""
+        return list(filter(None, map(self.entry, self._logs.read(log, Entry))))
 
     def may_read(self, entry: Entry) -> bool:
         its_author = self.alone and bool(self.user) and entry.user == self.user
