@@ -226,7 +226,7 @@ def test_a_private_chats_story_and_import(table, tmp_path):
     table.in_private = True
     table.say("eve", "/lang en\n/gm")
     file = json.dumps(exported(table, by="eve")).encode().ljust(limits.PRIVATE.imported)
-    assert "limit of 1 MB" in send_file(table, tmp_path, file + b" ", by="eve").text
+    assert "limit of 1.5 MB" in send_file(table, tmp_path, file + b" ", by="eve").text
     assert "Imported" in send_file(table, tmp_path, file, by="eve").text
 
     table.say("eve", "/story start")

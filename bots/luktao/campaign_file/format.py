@@ -21,16 +21,13 @@ class Campaign(Struct, kw_only=True, forbid_unknown_fields=True):
     story: list[Entry] = []
 
 
-def disown(entries: list[Entry]) -> list[Entry]:
+def disown(entry: Entry) -> Entry:
     """A file names no account, and one that does must not give that account any right."""
 
     def unowned(piece: Piece) -> Piece:
         return replace(piece, user="") if isinstance(piece, About) and piece.user else piece
 
-    return [
-        replace(each.reworded(unowned), user="", message_id="", wrote_sheet=False)
-        for each in entries
-    ]
+    return replace(entry.reworded(unowned), user="", message_id="", wrote_sheet=False)
 
 
 class _OldSettings(Settings):

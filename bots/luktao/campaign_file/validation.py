@@ -68,7 +68,8 @@ def _decode(content: bytes) -> Campaign:
             campaign = json.decode(text, type=Format1Campaign).upgraded()
         else:
             campaign = json.decode(text, type=Campaign)
-    campaign.journal, campaign.story = disown(campaign.journal), disown(campaign.story)
+    for log in (campaign.journal, campaign.story):
+        log[:] = map(disown, log)
     return campaign
 
 

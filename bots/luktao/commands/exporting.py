@@ -5,16 +5,17 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from msgspec import Raw, json
+from msgspec.structs import asdict
 
 from luktao.campaign_file.format import Campaign, disown
 from luktao.campaign_file.rehearsal import rehearse
 from luktao.chat.replies import Attachment
 from luktao.play import fights
-from luktao.play.system import AnyContext
+from luktao.play.system import AnyContext, AnyView
 from luktao.reading.commands import Commands
-from luktao.table import limits
+from luktao.table import limits, logs
 from luktao.table.codec import FORMAT, encode
-from luktao.table.facts import About, Entry, Piece
+from luktao.table.facts import About, Piece
 from luktao.table.game import SECRET_IDS, AnyGame
 from luktao.table.logs import JOURNAL, STORY
 
@@ -35,11 +36,9 @@ def export(ctx: AnyContext) -> None:
         character.owner, character.claimed = "", False
     whole = len(game.characters) == len(ctx.game.characters)
     scenes_left_out = 0 if whole else _leave_out_broken_scenes(ctx, game)
-    entries = [each for each in view.entries(JOURNAL) if each.facts or not each.secret]
-    story = view.entries(STORY)
     if not full:
         game.secret_serial = 0
-        entries, story = _without_secret_ids(entries), _without_secret_ids(story)
+    journal, story = _entries(view, JOURNAL), _entries(view, STORY)
     campaign = Campaign(
         luktao=FORMAT,
         system=table.system,
@@ -47,15 +46,13 @@ def export(ctx: AnyContext) -> None:
         settings=table.settings,
         scene_titles=table.scene_titles,
         game=Raw(encode(game)),
-        journal=disown(entries),
-        story=disown(story),
     )
     ctx.say("export.full" if full else "export.public")
     if scenes_left_out:
         ctx.say("export.scene_left_out")
-    if dropped := _trim_to_fit(campaign):
+    if dropped := _past_the_limit(campaign, journal, story):
         ctx.say("export.trimmed", count=dropped)
-    content = encode(campaign)
+    content = encode(asdict(campaign) | {"journal": journal[dropped:], "story": story})
     if len(content) < _SMALL_ENOUGH_TO_INDENT:
         content = json.format(content, indent=1)
     today = datetime.fromtimestamp(ctx.world.now, ZoneInfo(table.settings.zone)).date()
@@ -65,13 +62,15 @@ def export(ctx: AnyContext) -> None:
     )
 
 
-def _without_secret_ids(entries: list[Entry]) -> list[Entry]:
-    """Such an id would tell how many NPCs were hidden before it."""
+def _entries(view: AnyView, log: str) -> list[Raw]:
+    """Encoded one by one, since a long log takes ten times the memory while it is decoded."""
+    shown = (disown(each) for each in view.entries(log) if each.facts or not each.secret)
+    return [Raw(encode(e if view.alone else e.reworded(_without_secret_id))) for e in shown]
 
-    def plain(piece: Piece) -> Piece:
-        return piece.text if isinstance(piece, About) and piece.character > SECRET_IDS else piece
 
-    return [each.reworded(plain) for each in entries]
+def _without_secret_id(piece: Piece) -> Piece:
+    """It would tell how many NPCs were hidden before this one."""
+    return piece.text if isinstance(piece, About) and piece.character > SECRET_IDS else piece
 
 
 def _leave_out_broken_scenes(ctx: AnyContext, game: AnyGame) -> int:
@@ -89,11 +88,7 @@ def _leave_out_broken_scenes(ctx: AnyContext, game: AnyGame) -> int:
     return left_out
 
 
-def _trim_to_fit(campaign: Campaign) -> int:
-    """A file must never be too big to import, so the oldest of the journal may have to go."""
-    excess, dropped = len(encode(campaign)) - limits.IMPORT_BYTES, 0
-    while excess > 0 and dropped < len(campaign.journal):
-        excess -= len(encode(campaign.journal[dropped]))
-        dropped += 1
-    del campaign.journal[:dropped]
-    return dropped
+def _past_the_limit(campaign: Campaign, journal: list[Raw], story: list[Raw]) -> int:
+    """How many of the journal's oldest must go, for a file is never too big to import."""
+    size = len(encode(campaign)) + sum(len(each) + len(",") for each in journal + story)
+    return logs.oldest_that_cover(journal, size - limits.IMPORT_BYTES)

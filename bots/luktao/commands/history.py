@@ -1,6 +1,7 @@
 """`/history`: every roll by its number, what befell one character, and how the dice have fallen."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from itertools import islice
 from math import sqrt
 from typing import Annotated
@@ -103,7 +104,7 @@ def _roll(ctx: AnyContext, entry: Entry, number: int, revealing: Entry | None) -
     return lock + (text or ctx.t("history.erased", number=number))
 
 
-def _tally(ctx: AnyContext, entries: list[Entry], sizes: int) -> list[Row]:
+def _tally(ctx: AnyContext, entries: Iterable[Entry], sizes: int) -> list[Row]:
     """Of open rolls only, so that the tally is the same for everyone."""
     fallen: defaultdict[int, Counter[int]] = defaultdict(Counter)
     for entry in entries:

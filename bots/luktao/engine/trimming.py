@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from luktao.table import limits
 from luktao.table.codec import decode
-from luktao.table.logs import JOURNAL, Logs
+from luktao.table.logs import JOURNAL, Logs, oldest_that_cover
 from luktao.table.table import Table
 
 
@@ -35,11 +35,7 @@ def keep_within_limits(table: Table, logs: Logs) -> None:
 
 
 def _newest(entries: list[bytes], excess: int) -> list[bytes]:
-    first = 0
-    while excess > 0 and first < len(entries) - 1:
-        excess -= len(entries[first])
-        first += 1
-    return entries[first:]
+    return entries[oldest_that_cover(entries[:-1], excess) :]
 
 
 def _thinned(entries: list[bytes], excess: int) -> list[bytes]:

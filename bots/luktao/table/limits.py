@@ -66,7 +66,7 @@ PRIVATE = Room(
     npcs=100 * _KB,
     scenes=100 * _KB,
     story=500 * _KB,
-    imported=_MB,
+    imported=1500 * _KB,
     logs={logs.JOURNAL: 500 * _KB, logs.UNDO: 200 * _KB, logs.OFFERS: 200 * _KB},
 )
 """For a private chat's own table, which any stranger can have."""

@@ -1,6 +1,6 @@
 """A table's logs as one event sees them: what is stored, under its own edits so far."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sized
 from copy import copy
 from typing import TypeVar
 
@@ -90,3 +90,13 @@ class Logs:
 
     def replace(self, log: str, entries: list[bytes]) -> None:
         self.edits[log] = LogEdit(clear=True, append=entries)
+
+
+def oldest_that_cover(entries: Iterable[Sized], excess: int) -> int:
+    """How many of the first entries must go to save so many bytes."""
+    count = 0
+    for entry in entries:
+        if excess <= 0:
+            break
+        count, excess = count + 1, excess - len(entry)
+    return count

@@ -97,9 +97,9 @@ class View(Generic[SheetT, SceneT]):
         newest = [decode(each, Entry) for each in islice(stored, skip, skip + most)]
         return list(filter(None, map(self.entry, reversed(newest))))
 
-    def entries(self, log: str) -> list[Entry]:
+    def entries(self, log: str) -> Iterator[Entry]:
         """Oldest first."""
-        return list(filter(None, map(self.entry, self._logs.read(log, Entry))))
+        return filter(None, (self.entry(decode(each, Entry)) for each in self._logs.raw(log)))
 
     def may_read(self, entry: Entry) -> bool:
         its_author = self.alone and bool(self.user) and entry.user == self.user
