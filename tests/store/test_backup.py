@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from luktao.store.backup import BadBackup, Restored, backup, restore
@@ -64,7 +66,12 @@ async def test_another_game_in_the_same_chat_is_never_erased(store, saved):
         (lambda lines: lines[:3] + lines[4:], "lines missing"),
         (lambda lines: [*lines[:3], b"{]\n", *lines[4:]], "line 4"),
         (lambda lines: [b'{"luktao_backup":2}\n', *lines[1:]], "newer"),
-        (lambda lines: [b"\xff\xfe"], "not a Luktao backup"),
+        (lambda lines: [b"notes"], "not a Luktao backup"),
+        (lambda lines: [b"".join(lines).decode().encode("utf-16")], "not UTF-8"),
+        (
+            lambda lines: [json.dumps(json.loads(each), indent=2).encode() for each in lines],
+            "indent",
+        ),
     ],
 )
 async def test_a_bad_file_restores_nothing(store, saved, damage, told):
@@ -72,6 +79,14 @@ async def test_a_bad_file_restores_nothing(store, saved, damage, told):
     with pytest.raises(BadBackup, match=told):
         await restore(store, saved)
     assert await store.table_ids() == []
+
+
+async def test_a_backup_saved_again_by_an_editor_reads(store, saved):
+    spaced = (f"  {json.dumps(json.loads(line))}\n\n" for line in saved.read_text().splitlines())
+    saved.write_text("".join(spaced), "utf-8-sig", newline="\r\n")
+    assert await restore(store, saved) == Restored(written=2)
+    assert await store.dump_table("a") == GAME
+    assert await backup(store, saved) == 2
 
 
 async def test_a_backup_replaces_only_another_backup(store, saved, tmp_path):

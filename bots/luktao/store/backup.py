@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from os import fsync
 from pathlib import Path
 from tempfile import NamedTemporaryFile
+from typing import TextIO
 
 from msgspec import DecodeError, Struct, json
 from msgspec.structs import replace
@@ -108,38 +109,56 @@ def _line(record: Struct) -> bytes:
     return json.encode(record) + b"\n"
 
 
-def _format_of(path: Path) -> int | None:
-    with path.open("rb") as file:
-        try:
-            return json.decode(file.readline(1000), type=_Header).luktao_backup
-        except (DecodeError, UnicodeDecodeError):
-            return None
-
-
 def _refuse_to_replace_other_files(path: Path) -> None:
-    if path.exists() and path.stat().st_size and _format_of(path) is None:
-        raise BadBackup(f"{path} exists and is not a Luktao backup. Choose another name.")
+    if path.exists() and path.stat().st_size:
+        try:
+            next(_read(path))
+        except BadBackup:
+            raise BadBackup(
+                f"{path} exists and is not a Luktao backup. Choose another name."
+            ) from None
 
 
 def _read(path: Path) -> Iterator[Signposts | TableRecord]:
-    version = _format_of(path)
-    if version is None:
-        raise BadBackup(f"{path} is not a Luktao backup.")
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            _check_header(path, file)
+            yield from _records(path, file)
+    except UnicodeDecodeError:
+        raise BadBackup(
+            f"{path} is not UTF-8 text. If it is a backup that was saved again, save it as UTF-8."
+        ) from None
+
+
+def _check_header(path: Path, file: TextIO) -> None:
+    first = file.readline(1000)
+    try:
+        version = json.decode(first, type=_Header).luktao_backup
+    except DecodeError:
+        if '"luktao_backup"' not in first + file.read(1000):
+            raise BadBackup(f"{path} is not a Luktao backup.") from None
+        raise BadBackup(
+            f"{path} has been re-indented, and a backup needs each record on a line of its own."
+            " `jq -c . FILE` prints it that way."
+        ) from None
     if version > FORMAT:
         raise BadBackup(f"{path} was made by a newer Luktao. Upgrade this one to restore it.")
+
+
+def _records(path: Path, file: TextIO) -> Iterator[Signposts | TableRecord]:
     decoder = json.Decoder(Signposts | TableRecord | _End)
     tables = 0
-    with path.open("rb") as file:
-        file.readline()
-        for number, line in enumerate(file, 2):
-            try:
-                record = decoder.decode(line)
-            except (DecodeError, UnicodeDecodeError) as error:
-                raise BadBackup(f"{path} is damaged at line {number}: {error}") from None
-            if isinstance(record, _End):
-                if record.tables == tables and not file.read().strip():
-                    return
-                break
-            tables += isinstance(record, TableRecord)
-            yield record
+    for number, line in enumerate(file, 2):
+        if line.isspace():
+            continue
+        try:
+            record = decoder.decode(line)
+        except DecodeError as error:
+            raise BadBackup(f"{path} is damaged at line {number}: {error}") from None
+        if isinstance(record, _End):
+            if record.tables == tables and not file.read().strip():
+                return
+            break
+        tables += isinstance(record, TableRecord)
+        yield record
     raise BadBackup(f"{path} is cut short, or has lines missing or added.")
