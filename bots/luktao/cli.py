@@ -21,7 +21,7 @@ FINDING_COLOURS = {"ok": "green", "warning": "yellow", "failed": "red"}
 @click.version_option(package_name="luktao")
 @click.pass_context
 def main(context: click.Context) -> None:
-    """EventHandler tabletop role-playing games on LINE and Telegram, in Thai or English.
+    """Referee tabletop role-playing games on LINE and Telegram, in Thai or English.
 
     With no command, serve if a platform is set up, and otherwise play in the terminal. Settings
     come from the environment or from .env.
@@ -109,7 +109,7 @@ def restore(file: Path, overwrite: bool) -> None:
     from luktao.table.restoring import as_restored
 
     async def read() -> backups.Restored:
-        async with _store() as store:
+        async with _store(to_keep_games=True) as store:
             with _progress("Restoring") as progress:
                 done = await backups.restore(
                     store, file, progress, overwrite=overwrite, revive=as_restored
@@ -150,9 +150,10 @@ def _errors_as_one_line() -> Iterator[None]:
 
 
 @asynccontextmanager
-async def _store() -> AsyncIterator[Store]:
+async def _store(*, to_keep_games: bool = False) -> AsyncIterator[Store]:
     config = load_config()
-    store = await open_store(config.redis_url, config.data_dir)
+    durable = to_keep_games and not config.luktao_accept_data_loss
+    store = await open_store(config.redis_url, config.data_dir, durable=durable)
     try:
         yield store
     finally:

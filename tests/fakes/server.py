@@ -19,6 +19,7 @@ def environment(directory, *fakes, **settings):
     """Only the given settings, so that a developer's real tokens never reach a test."""
     variables = {name: os.environ[name] for name in INHERITED if name in os.environ}
     variables |= {"LUKTAO_DATA_DIR": str(directory), "LUKTAO_HOST": "127.0.0.1"}
+    variables["LUKTAO_ACCEPT_DATA_LOSS"] = "true"  # Most tests' Redis keeps nothing on disk.
     for fake in fakes:
         variables |= fake.settings
     return {name: str(value) for name, value in (variables | settings).items() if value}

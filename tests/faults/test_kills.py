@@ -132,9 +132,10 @@ class Storm:
 
 async def weather(folder, fakes, *, processes, redis=None, polling=False):
     started, redis_url = time.monotonic(), redis and redis.url
+    settings = {"REDIS_URL": redis_url, "LUKTAO_ACCEPT_DATA_LOSS": ""}
     async with AsyncExitStack() as stack:
         servers = [
-            await stack.enter_async_context(ServerProcess(folder, *fakes, REDIS_URL=redis_url))
+            await stack.enter_async_context(ServerProcess(folder, *fakes, **settings))
             for _ in range(processes)
         ]
         storm = Storm(fakes, servers, redis, seed=processes)

@@ -48,6 +48,36 @@ async def test_a_wrong_line_token_in_dot_env_is_one_line(tmp_path):
         assert_one_line(await run_luktao(tmp_path), "LINE refuses LINE_CHANNEL_ACCESS_TOKEN")
 
 
+@pytest.mark.parametrize(
+    "slip",
+    [
+        'REDIS_URL="redis://:hush@127.0.0.1',
+        "REDIS_URL='redis://:hush@127.0.0.1\nPUBLIC_URL='",
+        "REDIS_URL redis://:hush@127.0.0.1",
+        "redis://:hush@127.0.0.1",
+    ],
+)
+async def test_a_line_of_dot_env_that_cannot_be_read_stops_the_start(tmp_path, slip):
+    lines = ["# Ann's bot", "export PORT='8000' # usual", "", slip]
+    (tmp_path / ".env").write_text("\n".join(lines), "utf-8-sig", newline="\r\n")
+    assert_one_line(await run_luktao(tmp_path, "serve"), "Line 4 of .env")
+
+
+async def test_a_redis_that_would_lose_games_is_only_read_unless_the_host_accepts(
+    tmp_path, empty_redis_url
+):
+    unaccepted = {"REDIS_URL": empty_redis_url, "LUKTAO_ACCEPT_DATA_LOSS": "", "PORT": free_port()}
+    async with FakeTelegram() as telegram:
+        async with ServerProcess(tmp_path, telegram, REDIS_URL=empty_redis_url):
+            await telegram.deliver(telegram.message(-100, 5, "/save hit 2d6"))
+        assert (await run_luktao(tmp_path, "backup", "saved", **unaccepted)).returncode == 0
+        for command in (["restore", "saved"], ["serve"]):
+            refused = await run_luktao(tmp_path, *command, fakes=[telegram], **unaccepted)
+            assert_one_line(refused, "CONFIG SET appendonly yes")
+            assert "LUKTAO_ACCEPT_DATA_LOSS" in refused.stderr
+        assert (await run_luktao(tmp_path, "doctor", fakes=[telegram], **unaccepted)).returncode
+
+
 async def test_with_no_platform_it_plays_and_says_how_to_connect(tmp_path):
     result = await run_luktao(tmp_path, stdin=":dice 3 4\nann> /ทอย 2d6\n")
     assert (result.returncode, "= 7" in result.stdout) == (0, True)

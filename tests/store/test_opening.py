@@ -7,6 +7,7 @@ import pytest
 from luktao.chat.platform import StoreDown
 from luktao.store import StoreUnusable, open_store, sqlite_database
 from luktao.store.protocol import Change, Commit, NewMail, Receipt, Route
+from luktao.store.redis_client import RedisClient
 from luktao.table.logs import LogEdit
 from tests.support.redis_server import free_port
 
@@ -35,6 +36,26 @@ async def test_warnings_follow_the_settings(own_redis, tmp_path):
     own_redis.client.config_set("maxmemory-policy", "noeviction", "appendonly", "yes")
     assert await store.warnings() == []
     await store.close()
+
+
+async def test_a_service_that_does_not_say_how_it_persists_is_let_be(
+    own_redis, tmp_path, monkeypatch
+):
+    call = RedisClient.call
+
+    async def without_persistence(client, *command):
+        return await call(client, *command, *(["memory"] if command == ("INFO",) else []))
+
+    monkeypatch.setattr(RedisClient, "call", without_persistence)
+    store = await open_store(own_redis.url, tmp_path, durable=True)
+    assert await store.warnings() == []
+    await store.close()
+
+
+def test_sqlite_syncs_each_commit(tmp_path):
+    database, full = sqlite_database.Database(tmp_path / "tables"), 2
+    assert database.value("PRAGMA synchronous") == full
+    database.close()
 
 
 @pytest.mark.parametrize(

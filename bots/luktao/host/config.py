@@ -1,6 +1,8 @@
 """The host's configuration, from the environment or from `.env` in the working directory."""
 
+import logging
 import os
+from io import StringIO
 from pathlib import Path
 from typing import Annotated, get_type_hints
 from urllib.parse import unquote
@@ -50,6 +52,7 @@ class Config(Struct, frozen=True, rename="upper"):
         Meta(pattern=r"^(rediss?|unix)://\S+$", description="like redis://localhost:6379/0"),
     ] = ""
     luktao_data_dir: str = click.get_app_dir("luktao")
+    luktao_accept_data_loss: Annotated[bool, Meta(description="true or false")] = False
     luktao_host: str = ""
     line_api_url: ApiUrl = ""
     telegram_api_url: ApiUrl = ""
@@ -86,10 +89,7 @@ class Config(Struct, frozen=True, rename="upper"):
 
 
 def load_config() -> Config:
-    try:
-        given = dotenv_values(".env", interpolate=False, encoding="utf-8-sig") | os.environ
-    except (OSError, UnicodeError) as error:
-        raise SetupError(".env cannot be read as UTF-8 text.") from error
+    given = _read_dot_env(Path(".env")) | os.environ
     values = {}
     for field, kind in get_type_hints(Config, include_extras=True).items():
         if value := (given.get(field.upper()) or "").strip():
@@ -100,3 +100,22 @@ def load_config() -> Config:
                 expected = kind.__metadata__[0].description
                 raise SetupError(f"{field.upper()} must be {expected}.") from None
     return Config(**values)
+
+
+def _read_dot_env(path: Path) -> dict[str, str | None]:
+    """Line by line, since the library only warns of a line that it cannot parse, and goes on."""
+    try:
+        text = path.read_text("utf-8-sig") if path.exists() and not path.is_dir() else ""
+    except (OSError, UnicodeError) as error:
+        raise SetupError(".env cannot be read as UTF-8 text.") from error
+    logging.getLogger("dotenv").setLevel(logging.ERROR)
+    settings: dict[str, str | None] = {}
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.strip() and not line.lstrip().startswith("#"):
+            setting = dotenv_values(stream=StringIO(line), interpolate=False)
+            if not setting or None in setting.values():
+                raise SetupError(
+                    f"Line {number} of .env cannot be read. Write NAME=value, and close any quote."
+                )
+            settings |= setting
+    return settings

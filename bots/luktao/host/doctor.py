@@ -31,7 +31,9 @@ async def examine(config: Config) -> AsyncIterator[Finding]:
 
 async def _store(config: Config) -> AsyncIterator[Finding]:
     try:
-        store = await open_store(config.redis_url, config.data_dir)
+        store = await open_store(
+            config.redis_url, config.data_dir, durable=not config.luktao_accept_data_loss
+        )
     except StoreUnusable as error:
         yield "failed", str(error)
         return

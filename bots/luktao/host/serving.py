@@ -30,7 +30,9 @@ Connect = Callable[[Service, list[Webhook], list[Chore]], None]
 async def serve(config: Config) -> None:
     async with AsyncExitStack() as stack:
         listener = stack.enter_context(_listen(config))
-        store = await open_store(config.redis_url, config.data_dir)
+        store = await open_store(
+            config.redis_url, config.data_dir, durable=not config.luktao_accept_data_loss
+        )
         stack.push_async_callback(store.close)
         edges = []
         if config.line_channel_secret:

@@ -37,6 +37,13 @@ _LIMITS = "".join(
 )
 _LIMITS += f"local OVERFLOW = '{protocol.OVERFLOW.decode()}'\n"
 
+# Turning the file on in redis.conf alone can start Redis empty, so the live command comes first.
+_NO_FILE = (
+    "Redis keeps no append-only file, so a restart can lose the latest changes or every game. "
+    "Send it `CONFIG SET appendonly yes`, `CONFIG SET appendfsync always` and `CONFIG REWRITE`, "
+    "or choose a plan with persistence."
+)
+
 
 class _Script:
     def __init__(self, *parts: str) -> None:
@@ -66,25 +73,28 @@ class RedisStore:
         self.description = f"Redis at {self._client.address}"
 
     @classmethod
-    async def connect(cls, url: str) -> Self:
+    async def connect(cls, url: str, *, durable: bool = False) -> Self:
         try:
             store = cls(url)
         except ValueError:
             raise StoreUnusable("REDIS_URL must look like redis://host:6379/0") from None
         try:
-            policy = (await store._info()).get("maxmemory_policy", "")
+            info = await store._info()
         except (StoreDown, TypeError) as error:
             await store.close()
             hint = "Check REDIS_URL, and that Redis is running."
             if "CERTIFICATE_VERIFY_FAILED" in str(error):
                 hint = "If its certificate is self-signed, add ?ssl_cert_reqs=none to REDIS_URL."
             raise StoreUnusable(f"Cannot use {store.description} ({error}). {hint}") from None
-        if policy.startswith("allkeys"):
+        if (policy := info.get("maxmemory_policy", "")).startswith("allkeys"):
             await store.close()
             raise StoreUnusable(
                 f"{store.description} deletes games when it is full (maxmemory-policy {policy}). "
                 "Set maxmemory-policy to noeviction."
             )
+        if durable and info.get("aof_enabled") == "0":
+            await store.close()
+            raise StoreUnusable(f"{_NO_FILE} To run as it is, set LUKTAO_ACCEPT_DATA_LOSS=true.")
         return store
 
     async def load(self, route: Route, event: str = "", log: str = "", last: int = 0) -> Snapshot:
@@ -199,11 +209,8 @@ class RedisStore:
 
     async def warnings(self) -> list[str]:
         info, found = await self._info(), []
-        if info.get("aof_enabled") != "1":
-            found.append(
-                "Redis keeps no append-only file, so a crash loses the latest changes or every "
-                "game. Set appendonly to yes, or choose a plan with persistence."
-            )
+        if info.get("aof_enabled") == "0":
+            found.append(_NO_FILE)
         if info.get("maxmemory_policy", "").startswith("volatile"):
             found.append(
                 "When Redis is full it forgets event ids, so a command could run twice. "

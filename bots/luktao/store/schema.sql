@@ -1,6 +1,7 @@
 PRAGMA journal_mode = WAL;
--- A commit outlives a crash of the process. A power cut can undo the last few, never half of one.
-PRAGMA synchronous = NORMAL;
+-- A commit is on disk before it is answered. On macOS that takes the second setting too.
+PRAGMA synchronous = FULL;
+PRAGMA fullfsync = ON;
 -- What people ask to erase must not linger in free pages.
 PRAGMA secure_delete = ON;
 PRAGMA foreign_keys = ON;
