@@ -1,6 +1,6 @@
 """Two services on one store, with the toy game, a stopped clock and platforms that keep notes."""
 
-from itertools import count
+from itertools import count, takewhile
 
 from luktao.chat.events import Message, Person, Place
 from luktao.platforms.terminal.stage import Clock
@@ -20,6 +20,8 @@ class NotedPlatform:
 
     async def send(self, replies, *, reply_token, plain):
         replies = replies[:5] if self.needs_reply_token else replies
+        # As on Telegram, a file goes in a message of its own.
+        replies = [*takewhile(lambda reply: not reply.attachment, replies)] or replies[:1]
         self.calls.append(([reply.text for reply in replies], reply_token or plain))
         upset = self.upsets.pop(0) if self.upsets else None
         if isinstance(upset, Exception):

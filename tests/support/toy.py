@@ -60,7 +60,9 @@ def decide(state, event, world):
                 "cards": (Card("Ann", (Row("2/4", Meter("pips", 2, 4)),)),),
             }
         case "export":
-            extras["attachment"] = Attachment("game.json", "text/json", b"{}", "Here:", "No link")
+            content = b"{}".ljust(int(rest or 0))
+            extras["attachment"] = Attachment("game.json", "text/json", content, "Here:", "No link")
+            extras["language"] = "en"
         case "import":
             text = repr(fetch(AttachedFile(event.file, 100)))
     return Outcome(
@@ -76,7 +78,7 @@ def decide(state, event, world):
 
 TOY = Engine(
     decide,
-    apology=lambda state, event: Reply(event.place, "sorry"),
+    apology=lambda state, event: Reply(event.place, "sorry", language="en"),
     overflow_notice=lambda reply: Reply(reply.place, "see /recap"),
     holds_game=lambda state: "game" in json.loads(state),
 )

@@ -44,6 +44,8 @@ class Attachment(Struct, frozen=True):
     """Stands above the expiring link that a platform without files gets."""
     no_link_caption: str
     """Said instead when the host has no public address to link to."""
+    key: str = ""
+    """While its reply waits, the content is stored apart, under this."""
 
 
 class Reply(Struct, frozen=True, omit_defaults=True):

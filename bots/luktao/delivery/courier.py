@@ -8,16 +8,18 @@ from msgspec.structs import replace
 
 from luktao.chat.platform import ChatClosed, ChatMoved, Platform, SendFailed, TokenSpent, TryLater
 from luktao.chat.replies import Reply
+from luktao.delivery.links import find_link, without_file
 from luktao.delivery.pacing import Pace
 from luktao.engine.interface import Engine
 from luktao.monitoring.failures import log, log_failure
 from luktao.monitoring.metrics import Metrics
 from luktao.store.keys import platform_and_id
-from luktao.store.protocol import OVERFLOW, Mail, Receipt
+from luktao.store.protocol import OVERFLOW, Mail, Receipt, Store
 
 TOKEN_SECONDS = 60
 SEND_SECONDS = 120
 """Adapters time out long before this. It only keeps a stuck one from holding a chat for ever."""
+MOST_FAILED_UPLOADS = 3
 
 
 class ReplyToken(Struct, array_like=True):
@@ -34,16 +36,17 @@ _AT_EASE = Pace()
 class Courier:
     def __init__(
         self,
+        store: Store,
         platforms: Mapping[str, Platform],
         engine: Engine,
         metrics: Metrics,
         clock: Callable[[], float],
     ) -> None:
         self._platforms, self._engine, self._metrics = platforms, engine, metrics
-        self._clock = clock
+        self._store, self._clock = store, clock
 
     async def attempt(self, mail: Mail) -> Receipt:
-        """Raises only `ChatMoved`."""
+        """Raises only `ChatMoved`, and `StoreDown` before anything is sent."""
         name, chat = platform_and_id(mail.chat)
         platform = self._platforms[name]
         receipt = Receipt(needs_token=platform.needs_reply_token)
@@ -54,8 +57,10 @@ class Courier:
 
         now = self._clock()
         pace = _decode_pace(mail.memo) if mail.memo else Pace()
-        pace.forget_old(now)
-        if platform.needs_reply_token:
+        pace.catch_up(now)
+        if pace.pause:
+            receipt.resume_at = sum(pace.pause)
+        elif platform.needs_reply_token:
             if token := _first_fresh(mail.tokens, receipt, now):
                 await self._send(platform, replies, token, pace, receipt)
         else:
@@ -95,6 +100,8 @@ class Courier:
         # Refused replies go again as plain text, and then the first alone, to find the bad one.
         if pace.rejections > 1:
             replies = replies[:1]
+        file = replies[0].attachment
+        replies = await self._with_files(replies, pace)
         try:
             async with asyncio.timeout(SEND_SECONDS):
                 sent = await platform.send(replies, reply_token=token, plain=pace.rejections > 0)
@@ -116,11 +123,30 @@ class Courier:
         if receipt.entries_done:
             self._metrics.replies[platform.name, fate] += receipt.entries_done
             pace.failures = pace.rejections = 0
+            receipt.file_done = file.key if file else ""
+
+    async def _with_files(self, replies: list[Reply], pace: Pace) -> list[Reply]:
+        """The first reply with its file, or else all the replies that come before the next file."""
+        first = replies[0]
+        if (file := first.attachment) and file.key:
+            # A file that the platform will not take must not keep the chat waiting.
+            hopeless = pace.rejections or pace.failures >= MOST_FAILED_UPLOADS
+            if not hopeless and (kept := await find_link(self._store, file.key, self._clock())):
+                return [replace(first, attachment=replace(file, content=kept.content))]
+        ready: list[Reply] = []
+        for reply in replies:
+            if (file := reply.attachment) and file.key:
+                if ready and await self._store.has_link(file.key):
+                    break
+                reply = without_file(reply)
+            ready.append(reply)
+        return ready
 
     def _recover(self, error: Exception, tried: int, pace: Pace, receipt: Receipt) -> str:
         match error:
             case TryLater(seconds=float() | int() as seconds):
-                receipt.resume_at = self._clock() + seconds
+                pace.pause = (self._clock(), seconds)
+                receipt.resume_at = sum(pace.pause)
                 return "rate_limited"
             case TryLater() | TimeoutError():
                 receipt.resume_at = self._clock() + pace.back_off()

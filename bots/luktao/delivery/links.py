@@ -1,12 +1,16 @@
-"""Files for a platform that cannot carry them, kept behind unguessable links that expire."""
+"""Files kept apart from their replies, under unguessable keys that expire.
+
+A platform that cannot carry a file gets a link to it. For one that can, it is read when it is sent.
+"""
 
 from secrets import token_urlsafe
 
 from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
-from luktao.chat.replies import Reply
+from luktao.chat.replies import Attachment, Reply
 from luktao.store.protocol import LINK_SECONDS, Store
+from luktao.text.catalog import language_or_default
 
 
 class LinkedFile(Struct, frozen=True):
@@ -22,11 +26,31 @@ def with_link(reply: Reply, public_url: str | None, links: dict[str, bytes], now
         return reply
     caption = file.no_link_caption
     if public_url:
-        key = token_urlsafe(24)
-        linked = LinkedFile(file.name, file.media_type, file.content, now + LINK_SECONDS)
-        links[key] = msgpack.encode(linked)
+        key = _keep(file, links, now)
         caption = f"{file.link_caption}\n{public_url.rstrip('/')}/files/{key}"
     return replace(reply, text=f"{reply.text}\n{caption}".strip(), attachment=None)
+
+
+def with_file_apart(reply: Reply, files: dict[str, bytes], now: float) -> Reply:
+    """The reply with a key in place of its attachment's content, which is added to `files`."""
+    if (file := reply.attachment) is None:
+        return reply
+    return replace(reply, attachment=replace(file, content=b"", key=_keep(file, files, now)))
+
+
+def without_file(reply: Reply) -> Reply:
+    """The reply's words, and that its file did not come."""
+    if (file := reply.attachment) is None:
+        return reply
+    notice = language_or_default(reply.language)("web.file_not_sent", name=file.name)
+    return replace(reply, text=f"{reply.text}\n{notice}".strip(), attachment=None)
+
+
+def _keep(file: Attachment, files: dict[str, bytes], now: float) -> str:
+    key = token_urlsafe(24)
+    linked = LinkedFile(file.name, file.media_type, file.content, now + LINK_SECONDS)
+    files[key] = msgpack.encode(linked)
+    return key
 
 
 async def find_link(store: Store, key: str, now: float) -> LinkedFile | None:

@@ -51,7 +51,7 @@ class Outbox:
     async def renew_leases(self) -> None:
         """Keep a slow send from being taken for a crash, and repeated."""
         for mail, since in list(self._in_flight.values()):
-            if self._clock() - since > LEASE_SECONDS / 4:
+            if abs(self._clock() - since) > LEASE_SECONDS / 4:
                 await self._store.renew_mail(mail, self._clock())
 
     async def drain(self, seconds: float | None = None) -> None:

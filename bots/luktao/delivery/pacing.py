@@ -6,6 +6,8 @@ from msgspec import Struct
 WINDOW_SECONDS = 61
 BURST = 10
 LONGEST_BACKOFF_SECONDS = 16
+CLOCK_SLACK_SECONDS = 5
+"""How far apart two processes' clocks may be, before one is taken to have gone back."""
 
 
 class Pace(Struct, omit_defaults=True):
@@ -15,8 +17,16 @@ class Pace(Struct, omit_defaults=True):
     """Time-outs and server faults in a row."""
     rejections: int = 0
     """How often the platform has refused the replies at the head of the outbox."""
+    pause: tuple[float, float] | None = None
+    """When the platform asked for one, and for how many seconds."""
 
-    def forget_old(self, now: float) -> None:
+    def catch_up(self, now: float) -> None:
+        """Forget what is old. If the clock has gone back, count from now."""
+        if self.pause:
+            since, seconds = self.pause
+            self.pause = (min(since, now), seconds) if now < since + seconds else None
+        if self.sent_at and (step := self.sent_at[-1] - now) > CLOCK_SLACK_SECONDS:
+            self.sent_at = [at - step for at in self.sent_at]
         self.sent_at = [at for at in self.sent_at if at > now - WINDOW_SECONDS]
 
     def next_send_at(self, limit: int) -> float:

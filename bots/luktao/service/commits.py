@@ -8,7 +8,7 @@ from luktao.chat.events import Event, Tap
 from luktao.chat.platform import Handled, Platform
 from luktao.chat.replies import Reply
 from luktao.delivery.courier import ReplyToken
-from luktao.delivery.links import with_link
+from luktao.delivery.links import with_file_apart, with_link
 from luktao.engine.interface import Outcome
 from luktao.store.keys import qualified
 from luktao.store.protocol import Change, Commit, NewMail, Snapshot
@@ -42,7 +42,7 @@ class CommitBuilder:
         return Handled(self.add_replies(commit, event, outcome.replies), outcome.buttons_spent)
 
     def add_replies(self, commit: Commit, event: Event, replies: list[Reply]) -> str:
-        """NewMail the replies, with the event's token. Returns what is whispered instead."""
+        """Post the replies, with the event's token. Returns what is whispered instead."""
         posts: dict[str, NewMail] = {}
         whispers = []
         for reply in replies:
@@ -56,7 +56,8 @@ class CommitBuilder:
                 reply = with_link(reply, self._public_url, commit.links, commit.now)
             if reply.text or reply.cards or reply.awaited or reply.attachment:
                 chat = qualified(place.platform, place.chat)
-                posts.setdefault(chat, NewMail(chat, [])).entries.append(_encode(reply))
+                post = posts.setdefault(chat, NewMail(chat, []))
+                post.entries.append(_encode(with_file_apart(reply, post.files, commit.now)))
         if event.reply_token:
             chat = qualified(event.place.platform, event.place.chat)
             token = _encode(ReplyToken(event.reply_token, commit.now))

@@ -5,8 +5,11 @@ import random
 from collections.abc import Callable
 from secrets import token_hex
 
+from msgspec.structs import replace
+
 from luktao.chat.events import Event, Joined, Moved, Place, Removed, Tap, Tick
 from luktao.chat.platform import Handled, StoreDown
+from luktao.chat.replies import Reply
 from luktao.delivery.outbox import Outbox
 from luktao.engine.interface import Engine
 from luktao.monitoring.failures import log, log_failure
@@ -16,8 +19,18 @@ from luktao.service.fetching import FetchingDecider
 from luktao.service.queues import Queues
 from luktao.store.chat_upgrade import move_chat
 from luktao.store.keys import qualified
-from luktao.store.protocol import AlreadyCommitted, Change, Commit, Conflict, Route, Snapshot, Store
+from luktao.store.protocol import (
+    AlreadyCommitted,
+    Change,
+    Commit,
+    Conflict,
+    Route,
+    Snapshot,
+    Store,
+    TooLarge,
+)
 from luktao.table.logs import RECENT_OFFERS
+from luktao.text.catalog import language_or_default
 
 MOST_ATTEMPTS = 50
 FAILED_TIMER_SECONDS = 600
@@ -120,11 +133,20 @@ class EventHandler:
             if is_tick:
                 await self._reset_timer(loaded, now + FAILED_TIMER_SECONDS)
             else:
-                await self._apologise(event, event_id, loaded)
+                await self._apologise(event, event_id, self._engine.apology(loaded.state, event))
             return "failed", _NOTHING
 
         if outcome:
-            await self._commit(commit)
+            try:
+                await self._commit(commit)
+            except TooLarge:
+                # Delivered again, it would be refused again, and hold up its chat for a day.
+                if not (apology := self._engine.apology(loaded.state, event)):
+                    raise
+                text = language_or_default(apology.language)("web.no_room")
+                await self._apologise(event, event_id, replace(apology, text=text))
+                log.error("A large command was refused, since the store has no room for it")
+                return "too_large", _NOTHING
             return "committed", handled
         if is_tick:
             await self._reset_timer(loaded, None)
@@ -139,9 +161,8 @@ class EventHandler:
             self._commits.add_replies(commit, event, [])
             await self._commit(commit)
 
-    async def _apologise(self, event: Event, event_id: str, loaded: Snapshot) -> None:
+    async def _apologise(self, event: Event, event_id: str, apology: Reply | None) -> None:
         commit = Commit(now=self._clock(), event=event_id)
-        apology = self._engine.apology(loaded.state, event)
         self._commits.add_replies(commit, event, [apology] if apology else [])
         await self._commit(commit)
 

@@ -47,7 +47,7 @@ class Service:
         self._store, self._clock, self._process = store, clock, token_hex(8)
         self._chores: list[asyncio.Task[None]] = []
         self.metrics = Metrics()
-        courier = Courier(named, engine, self.metrics, clock)
+        courier = Courier(store, named, engine, self.metrics, clock)
         self.outbox = Outbox(store, courier, engine, named, clock)
         queues = Queues()
         decider = FetchingDecider(store, named, SenderNames(named, queues), engine, dice, live)

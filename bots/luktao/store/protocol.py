@@ -7,13 +7,19 @@ from typing import Protocol
 
 from msgspec import Struct
 
+from luktao.chat.platform import StoreDown
 from luktao.table.logs import LogEdit
 
 EVENT_SECONDS = 48 * 3600
 LINK_SECONDS = 24 * 3600
 MOST_LINKS = 5
 """A table's older links stop working, so that repeated exports cannot fill the store."""
+MOST_WAITING_FILES = 3
+MOST_FILE_BYTES = 32 * 2**20
+"""For a table's links, and for a chat's waiting files. The oldest go, and never the newest."""
 LEASE_SECONDS = 8
+FURTHEST_DUE_SECONDS = 60
+"""A lease or pause that ends later is cut to one lease's length: the clock may have gone back."""
 MEMO_SECONDS = 120
 """How long a chat's memo outlives its last waiting reply."""
 MOST_WAITING = 100
@@ -31,6 +37,10 @@ class Conflict(Exception):
 
 class AlreadyCommitted(Exception):
     """The event's id is known. Nothing was written."""
+
+
+class TooLarge(StoreDown):
+    """The store has no room for a commit of this size, though it may for a small one."""
 
 
 class Route(Struct, frozen=True):
@@ -74,6 +84,8 @@ class NewMail(Struct):
     chat: str
     entries: list[bytes]
     token: bytes = b""
+    files: dict[str, bytes] = {}
+    """What the entries attach. They are kept as links are, but counted for the chat."""
 
 
 class Commit(Struct, kw_only=True):
@@ -102,6 +114,7 @@ class Mail(Struct):
 class Receipt(Struct, kw_only=True):
     entries_done: int = 0
     tokens_done: int = 0
+    file_done: str = ""
     memo: bytes = b""
     resume_at: float = 0
     """If set, nobody sends to the chat until then."""
@@ -162,6 +175,8 @@ class Store(Protocol):
 
     async def link(self, key: str) -> bytes | None: ...
 
+    async def has_link(self, key: str) -> bool: ...
+
     async def claim_mail(self, platform: str, lease: str, now: float, most: int) -> list[Mail]:
         """Lease outboxes whose pause or lease has run out."""
 
@@ -175,7 +190,8 @@ class Store(Protocol):
         Does nothing if the lease has passed on, so it is harmless to repeat.
         """
 
-    async def drop_mail(self, chat: str) -> None: ...
+    async def drop_mail(self, chat: str) -> None:
+        """With its files."""
 
     async def hold(self, name: str, holder: str, seconds: float) -> bool:
         """Take or extend a named lease, unless another holds it. 0 seconds gives it up."""

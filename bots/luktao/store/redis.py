@@ -1,5 +1,6 @@
 """The store that any number of processes share. Each step that must be atomic is a Lua script."""
 
+import asyncio
 from hashlib import sha1
 from importlib.resources import files
 from typing import Any, Self
@@ -21,8 +22,13 @@ from luktao.store.protocol import (
     Snapshot,
     StoreUnusable,
     TableRecord,
+    TooLarge,
 )
 from luktao.store.redis_client import RedisClient
+
+LARGE_COMMIT_BYTES = 100_000
+BUFFER_SECONDS = 0.5
+"""Redis stays full for a moment after refusing a large command, until it frees its buffer."""
 
 _LIMITS = "".join(
     f"local {name} = {getattr(protocol, name)}\n"
@@ -30,7 +36,10 @@ _LIMITS = "".join(
         "EVENT_SECONDS",
         "LINK_SECONDS",
         "MOST_LINKS",
+        "MOST_WAITING_FILES",
+        "MOST_FILE_BYTES",
         "LEASE_SECONDS",
+        "FURTHEST_DUE_SECONDS",
         "MEMO_SECONDS",
         "MOST_WAITING",
     )
@@ -54,16 +63,16 @@ class _Script:
 
 
 _LOAD = _Script("load")
-_COMMIT = _Script("tables", "outbox", "commit")
-_MOVE_CHAT = _Script("tables", "outbox", "move_chat")
+_COMMIT = _Script("links", "tables", "outbox", "commit")
+_MOVE_CHAT = _Script("links", "tables", "outbox", "move_chat")
 _STATES_OF = _Script("states_of")
 _CLAIM_MAIL = _Script("outbox", "claim_mail")
 _RENEW_MAIL = _Script("outbox", "renew_mail")
 _SETTLE_MAIL = _Script("outbox", "settle_mail")
-_DROP_MAIL = _Script("outbox", "drop_mail")
+_DROP_MAIL = _Script("links", "outbox", "drop_mail")
 _HOLD = _Script("hold")
 _DUMP_TABLE = _Script("dump_table")
-_PUT_TABLE = _Script("tables", "put_table")
+_PUT_TABLE = _Script("links", "tables", "put_table")
 
 
 class RedisStore:
@@ -124,14 +133,23 @@ class RedisStore:
         blobs += commit.links.values()
         posts = []
         for post in commit.posts:
-            posts.append((post.chat, len(post.entries), bool(post.token)))
+            posts.append((post.chat, len(post.entries), bool(post.token), list(post.files)))
+            blobs += post.files.values()
             blobs += post.entries
             if post.token:
                 blobs.append(post.token)
         links, lease = list(commit.links), commit.lease
-        answer = await self._run(
-            _COMMIT, (commit.now, commit.event, change, links, commit.choices, posts, lease), *blobs
-        )
+        try:
+            answer = await self._run(
+                _COMMIT,
+                (commit.now, commit.event, change, links, commit.choices, posts, lease),
+                *blobs,
+            )
+        except StoreDown as error:
+            if str(error).startswith("OOM") and sum(map(len, blobs)) > LARGE_COMMIT_BYTES:
+                await asyncio.sleep(BUFFER_SECONDS)
+                raise TooLarge(str(error)) from error
+            raise
         if answer == b"seen":
             raise AlreadyCommitted
         if answer == b"conflict":
@@ -152,6 +170,9 @@ class RedisStore:
         content: bytes | None = await self._call("GET", f"luktao:link:{key}")
         return content
 
+    async def has_link(self, key: str) -> bool:
+        return bool(await self._call("EXISTS", f"luktao:link:{key}"))
+
     async def claim_mail(self, platform: str, lease: str, now: float, most: int) -> list[Mail]:
         rows = await self._run(_CLAIM_MAIL, (platform, lease, now, most))
         return [_mail(row, lease) for row in rows]
@@ -162,9 +183,10 @@ class RedisStore:
     async def settle_mail(
         self, mail: Mail, receipt: Receipt, next_lease: str, now: float
     ) -> Mail | None:
-        done = (receipt.entries_done, receipt.tokens_done, receipt.resume_at, receipt.needs_token)
+        done = (receipt.entries_done, receipt.tokens_done, receipt.file_done)
+        then = (receipt.resume_at, receipt.needs_token, next_lease)
         row = await self._run(
-            _SETTLE_MAIL, (mail.chat, mail.lease, *done, next_lease, now), receipt.memo
+            _SETTLE_MAIL, (mail.chat, mail.lease, *done, *then, now), receipt.memo
         )
         return _mail(row, next_lease) if row else None
 

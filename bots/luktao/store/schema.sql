@@ -35,6 +35,7 @@ CREATE TABLE IF NOT EXISTS choices (user TEXT PRIMARY KEY, table_id TEXT NOT NUL
 CREATE TABLE IF NOT EXISTS moved (old TEXT PRIMARY KEY, new TEXT NOT NULL) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS events (id TEXT PRIMARY KEY, expires_at REAL NOT NULL) WITHOUT ROWID;
 
+-- For a file that waits to be sent, `table_id` is its chat.
 CREATE TABLE IF NOT EXISTS links (
     key TEXT NOT NULL UNIQUE,
     table_id TEXT NOT NULL,

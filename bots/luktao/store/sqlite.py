@@ -1,14 +1,15 @@
 """The embedded store, for a host with one machine and for the terminal."""
 
+import math
 import sqlite3
 import time
 from contextlib import suppress
 from pathlib import Path
 
+from luktao.store import sqlite_links as links
 from luktao.store import sqlite_outbox as outbox
 from luktao.store.protocol import (
     EVENT_SECONDS,
-    LINK_SECONDS,
     MOST_LINKS,
     AlreadyCommitted,
     Change,
@@ -70,7 +71,7 @@ class SqliteStore:
                 self._check_unchanged(change)
                 self._write(change)
             for key, content in commit.links.items():
-                self._add_link(key, change.table if change else "", content, now)
+                links.add(db, change.table if change else "", key, content, MOST_LINKS, now)
             db.run_many("REPLACE INTO choices VALUES (?, ?)", commit.choices.items())
             leased = [outbox.post(db, post, commit.lease, now) for post in commit.posts]
         if change and (change.state is None or change.revoke_links):
@@ -104,6 +105,10 @@ class SqliteStore:
             content: bytes | None = self._db.value("SELECT content FROM links WHERE key = ?", key)
             return content
 
+    async def has_link(self, key: str) -> bool:
+        with self._db.reading:
+            return bool(self._db.value("SELECT 1 FROM links WHERE key = ?", key))
+
     async def claim_mail(self, platform: str, lease: str, now: float, most: int) -> list[Mail]:
         with self._db.writing:
             # This is called every second or so, which makes it the place to drop what has expired.
@@ -126,12 +131,15 @@ class SqliteStore:
     async def drop_mail(self, chat: str) -> None:
         with self._db.writing:
             outbox.drop(self._db, chat)
+            links.revoke(self._db, chat)
 
     async def hold(self, name: str, holder: str, seconds: float) -> bool:
         db, now = self._db, time.time()
         with db.writing:
-            query = "SELECT holder FROM leases WHERE name = ? AND expires_at > ?"
-            if db.value(query, name, now) not in (None, holder):
+            # A lease with longer to run than a new one was taken before the clock went back.
+            latest = now + 2 * seconds if seconds else math.inf
+            query = "SELECT holder FROM leases WHERE name = ? AND expires_at > ? AND expires_at < ?"
+            if db.value(query, name, now, latest) not in (None, holder):
                 return False
             db.run("REPLACE INTO leases VALUES (?, ?, ?)", (name, holder, now + seconds))
             return True
@@ -231,7 +239,7 @@ class SqliteStore:
         for user in change.left:
             db.run("DELETE FROM members WHERE user = ? AND table_id = ?", (user, table))
         if change.revoke_links:
-            db.run("DELETE FROM links WHERE table_id = ?", (table,))
+            links.revoke(db, table)
 
     def _edit_log(self, table: str, log: str, edit: LogEdit) -> None:
         db = self._db
@@ -245,19 +253,10 @@ class SqliteStore:
             too_old = newest + len(rows) - edit.keep_newest
             db.run(f"DELETE {_IN_LOG} AND position <= ?", (table, log, too_old))
 
-    def _add_link(self, key: str, table: str, content: bytes, now: float) -> None:
-        db = self._db
-        db.run("INSERT INTO links VALUES (?, ?, ?, ?)", (key, table, now + LINK_SECONDS, content))
-        db.run(
-            "DELETE FROM links WHERE rowid IN "
-            "(SELECT rowid FROM links WHERE table_id = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)",
-            (table, MOST_LINKS),
-        )
-
     def _set_aside(self, table: str) -> None:
         query = "UPDATE tables SET chat = NULL, wake_at = NULL, version = version + 1 WHERE id = ?"
         self._db.run(query, (table,))
 
     def _erase(self, table: str) -> None:
         self._db.run("DELETE FROM tables WHERE id = ?", (table,))
-        self._db.run("DELETE FROM links WHERE table_id = ?", (table,))
+        links.revoke(self._db, table)

@@ -1,9 +1,12 @@
 """The outboxes of the SQLite store. Each function runs inside its caller's transaction."""
 
+from luktao.store import sqlite_links as links
 from luktao.store.protocol import (
+    FURTHEST_DUE_SECONDS,
     LEASE_SECONDS,
     MEMO_SECONDS,
     MOST_WAITING,
+    MOST_WAITING_FILES,
     OVERFLOW,
     Mail,
     NewMail,
@@ -21,6 +24,8 @@ def count(db: Database, chat: str, *, tokens: bool = False) -> int:
 
 def post(db: Database, post: NewMail, lease: str, now: float) -> Mail | None:
     chat = db.current_chat(post.chat)
+    for key, content in post.files.items():
+        links.add(db, chat, key, content, MOST_WAITING_FILES, now)
     waiting = count(db, chat)
     for entry in post.entries:
         if waiting <= MOST_WAITING:
@@ -35,6 +40,8 @@ def post(db: Database, post: NewMail, lease: str, now: float) -> Mail | None:
 
 
 def claim(db: Database, platform: str, lease: str, now: float, most: int) -> list[Mail]:
+    furthest = now + FURTHEST_DUE_SECONDS
+    db.run("UPDATE outboxes SET due = ? WHERE due >= ?", (now + LEASE_SECONDS, furthest))
     query = "SELECT chat FROM outboxes WHERE due <= ? AND chat LIKE ? ORDER BY due LIMIT ?"
     return [_lease(db, chat, lease, now) for chat in db.column(query, now, f"{platform}:%", most)]
 
@@ -52,6 +59,8 @@ def settle(db: Database, mail: Mail, receipt: Receipt, next_lease: str, now: flo
         f"DELETE FROM mail WHERE id IN (SELECT id {_OLDEST_FIRST} LIMIT ?)",
         [(chat, False, receipt.entries_done), (chat, True, receipt.tokens_done)],
     )
+    if receipt.file_done:
+        links.remove(db, receipt.file_done)
     release = "UPDATE outboxes SET lease = NULL, due = ?, memo = ?, expires_at = ? WHERE chat = ?"
     if not count(db, chat):
         db.run("DELETE FROM mail WHERE chat = ?", (chat,))

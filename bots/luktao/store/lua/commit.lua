@@ -21,13 +21,7 @@ if change and not change.erase then
   if change.version == 0 then seat(id, current_chat(change.chat)) end
 end
 
-for _, link in ipairs(links) do
-  call('SET', 'luktao:link:' .. link, next_blob(), 'EX', LINK_SECONDS)
-  if call('RPUSH', key .. ':links', link) > MOST_LINKS then
-    call('DEL', 'luktao:link:' .. call('LPOP', key .. ':links'))
-  end
-  call('EXPIRE', key .. ':links', LINK_SECONDS)
-end
+for _, link in ipairs(links) do add_link(key, link, MOST_LINKS) end
 
 for user, chosen in pairs(choices) do
   call('HSET', 'luktao:choices', user, chosen)
@@ -37,6 +31,7 @@ local leased = {}
 for _, post in ipairs(posts) do
   local chat, entries, has_token = current_chat(post[1]), post[2], post[3]
   local mail = 'luktao:mail:' .. chat
+  for _, file in ipairs(post[4]) do add_link(mail, file, MOST_WAITING_FILES) end
   local waiting = call('LLEN', mail)
   for _ = 1, entries do
     local entry = next_blob()

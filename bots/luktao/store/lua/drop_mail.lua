@@ -1,1 +1,2 @@
 drop_mail(args[1])
+revoke_links('luktao:mail:' .. args[1])

@@ -1,10 +1,12 @@
-local chat, lease, entries_done, tokens_done, resume_at, needs_token, next_lease, now = unpack(args)
+local chat, lease, entries_done, tokens_done, file_done, resume_at, needs_token, next_lease, now =
+  unpack(args)
 local mail, tokens, box = 'luktao:mail:' .. chat, 'luktao:tokens:' .. chat, 'luktao:box:' .. chat
 local memo = next_blob()
 
 if call('HGET', box, 'lease') ~= lease then return false end
 
 call('LTRIM', mail, entries_done, -1)
+if file_done ~= '' then call('DEL', 'luktao:link:' .. file_done) end
 if call('EXISTS', mail) == 0 then
   drop_mail(chat)
   if memo ~= '' then

@@ -9,6 +9,7 @@
 --   table:ID:members, :links its users; the keys of its links
 --   user:USER                the set of tables that a user belongs to
 --   mail:CHAT, tokens:CHAT   lists of waiting replies and of reply tokens
+--   mail:CHAT:links          the keys of the files that those replies attach
 --   box:CHAT                 hash of the outbox's lease and memo
 --   due:PLATFORM             chats scored by when their lease or pause ends
 --   event:ID, link:KEY, lease:NAME   strings that expire

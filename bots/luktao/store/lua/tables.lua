@@ -1,10 +1,3 @@
-local function revoke_links(key)
-  for _, link in ipairs(call('LRANGE', key .. ':links', 0, -1)) do
-    call('DEL', 'luktao:link:' .. link)
-  end
-  call('DEL', key .. ':links')
-end
-
 local function erase(id)
   local key = 'luktao:table:' .. id
   revoke_links(key)
