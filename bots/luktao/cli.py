@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import sys
+import time
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import ExitStack, asynccontextmanager, contextmanager
 from pathlib import Path
@@ -129,6 +130,44 @@ def restore(file: Path, overwrite: bool) -> None:
             f"Tables left as they are, because the store's game differs and may be newer: {kept}."
             " Add --overwrite to replace them."
         )
+
+
+@main.command()
+def tables() -> None:
+    """List every table with its chat, size and last use, largest first."""
+    from luktao.host.inventory import in_columns, list_tables
+
+    async def show() -> None:
+        async with _store() as store:
+            listings = await list_tables(store)
+            click.echo(in_columns(listings) if listings else f"{store.description} has no tables.")
+
+    asyncio.run(show())
+
+
+@main.command()
+@click.argument("table")
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+def erase(table: str, yes: bool) -> None:
+    """Erase TABLE for good. Give its id or its chat, as `luktao tables` prints them."""
+    from luktao.host.inventory import Listing, erase_table, find_table, in_columns
+
+    async def find() -> Listing:
+        async with _store() as store:
+            if listing := await find_table(store, table):
+                return listing
+            raise SetupError(f"{store.description} has no table {table}. See `luktao tables`.")
+
+    async def remove(listing: Listing) -> None:
+        async with _store() as store:
+            await erase_table(store, listing, time.time())
+
+    listing = asyncio.run(find())
+    click.echo(in_columns([listing]))
+    if not yes:
+        click.confirm("Erase this table, with its characters, history and story?", abort=True)
+    asyncio.run(remove(listing))
+    click.echo("Erased.")
 
 
 def _fastest_loop() -> asyncio.AbstractEventLoop:

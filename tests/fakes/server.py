@@ -99,6 +99,11 @@ class ServerProcess:
         async with aiohttp.request("GET", self.url + path) as response:
             return response.status, response.headers, await response.text()
 
+    async def until_health_is(self, status):
+        async with asyncio.timeout(30):
+            while (await self.get("/healthz"))[0] != status:  # noqa: ASYNC110
+                await asyncio.sleep(0.05)
+
     async def stop(self, with_signal=signal.SIGTERM):
         """Give the exit status, which must come within a host's 30 seconds."""
         for fake in self._fakes:

@@ -49,13 +49,14 @@ class Rig:
         self.service = self.services[0]
         self._ids = count(1)
 
-    def new_service(self, public_url):
-        return Service(self.store, [self.paced, self.tokened], TOY, public_url, clock=self.clock)
+    def new_service(self, public_url, **options):
+        platforms = [self.paced, self.tokened]
+        return Service(self.store, platforms, TOY, public_url, clock=self.clock, **options)
 
-    def event(self, kind, *, chat="g", token="", private=False, **fields):
+    def event(self, kind, *, chat="g", token="", private=False, by="ann", **fields):
         place = Place("tokened" if token else "paced", chat, private=private)
         id = str(next(self._ids))
-        return kind(id=id, place=place, sender=Person("ann"), reply_token=token, **fields)
+        return kind(id=id, place=place, sender=Person(by), reply_token=token, **fields)
 
     async def happen(self, event):
         handled = await self.service.handle(event)

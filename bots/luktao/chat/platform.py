@@ -36,6 +36,10 @@ class TryLater(SendFailed):
         self.seconds = seconds
 
 
+class TokenRefused(TryLater):
+    """Replies keep until the host mends the bot's credentials."""
+
+
 class TokenSpent(SendFailed):
     """The replies must wait for the chat's next reply token."""
 

@@ -6,14 +6,8 @@ from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 
-from luktao.chat.platform import TryLater
-
 MOST_CONNECTIONS = 256
 DOWNLOAD_TIMEOUT = aiohttp.ClientTimeout(total=15)
-
-
-class TokenRefused(TryLater):
-    """Replies keep until the host mends the bot's credentials."""
 
 
 def proxy_for(url: str) -> str | None:

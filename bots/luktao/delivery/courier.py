@@ -6,12 +6,21 @@ from collections.abc import Callable, Mapping
 from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
-from luktao.chat.platform import ChatClosed, ChatMoved, Platform, SendFailed, TokenSpent, TryLater
+from luktao.chat.platform import (
+    ChatClosed,
+    ChatMoved,
+    Platform,
+    SendFailed,
+    TokenRefused,
+    TokenSpent,
+    TryLater,
+)
 from luktao.chat.replies import Reply
 from luktao.delivery.links import find_link, without_file
 from luktao.delivery.pacing import Pace
 from luktao.engine.interface import Engine
 from luktao.monitoring.failures import log, log_failure
+from luktao.monitoring.health import Health
 from luktao.monitoring.metrics import Metrics
 from luktao.store.keys import platform_and_id
 from luktao.store.protocol import OVERFLOW, Mail, Receipt, Store
@@ -40,10 +49,11 @@ class Courier:
         platforms: Mapping[str, Platform],
         engine: Engine,
         metrics: Metrics,
+        health: Health,
         clock: Callable[[], float],
     ) -> None:
         self._platforms, self._engine, self._metrics = platforms, engine, metrics
-        self._store, self._clock = store, clock
+        self._store, self._health, self._clock = store, health, clock
 
     async def attempt(self, mail: Mail) -> Receipt:
         """Raises only `ChatMoved`, and `StoreDown` before anything is sent."""
@@ -114,10 +124,15 @@ class Courier:
                 log.warning("Sending on %s failed (%s): %s", platform.name, result, error)
             else:
                 log_failure(f"Sending on {platform.name} failed", error)
+            if result == "unavailable":
+                self._health.failed(
+                    f"sending on {platform.name}", at_once=isinstance(error, TokenRefused)
+                )
             fate = "dropped"
         else:
             receipt.entries_done = sent
             receipt.tokens_done += bool(token)
+            self._health.worked(f"sending on {platform.name}")
             result = fate = "sent"
         self._metrics.sends[platform.name, result] += 1
         if receipt.entries_done:

@@ -53,6 +53,13 @@ class Config(Struct, frozen=True, rename="upper"):
     ] = ""
     luktao_data_dir: str = click.get_app_dir("luktao")
     luktao_accept_data_loss: Annotated[bool, Meta(description="true or false")] = False
+    luktao_chats: Annotated[
+        str,
+        Meta(
+            pattern=r"^((telegram:-?[0-9]+|line:[A-Za-z0-9]+)([,\s]+|$))+$",
+            description="chats as `luktao tables` prints them, like telegram:-1001234,line:C4af49",
+        ),
+    ] = ""
     luktao_host: str = ""
     line_api_url: ApiUrl = ""
     telegram_api_url: ApiUrl = ""
@@ -60,6 +67,10 @@ class Config(Struct, frozen=True, rename="upper"):
     @property
     def data_dir(self) -> Path:
         return Path(self.luktao_data_dir).expanduser()
+
+    @property
+    def chats(self) -> list[str]:
+        return self.luktao_chats.replace(",", " ").split()
 
     @property
     def has_platform(self) -> bool:

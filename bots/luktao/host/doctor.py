@@ -4,8 +4,7 @@ import time
 from collections.abc import AsyncIterator
 from typing import Any, Literal
 
-from luktao.chat.platform import Rejected, SendFailed, StoreDown
-from luktao.chat.transport import TokenRefused
+from luktao.chat.platform import Rejected, SendFailed, StoreDown, TokenRefused
 from luktao.host.config import LINE_TOKEN_REFUSED, TELEGRAM_TOKEN_REFUSED, Config, SetupError
 from luktao.store import StoreUnusable, open_store
 

@@ -9,13 +9,14 @@ import logging
 import socket
 from collections.abc import Callable, Coroutine
 from contextlib import AsyncExitStack
+from functools import partial
 
-from luktao.chat.platform import Platform, Rejected, SendFailed
-from luktao.chat.transport import TokenRefused
+from luktao.chat.platform import Platform, Rejected, SendFailed, TokenRefused
 from luktao.host.config import LINE_TOKEN_REFUSED, TELEGRAM_TOKEN_REFUSED, Config, SetupError
+from luktao.host.watching import watch
 from luktao.rulebook import ENGINE, menu
 from luktao.service.service import Service
-from luktao.store import open_store
+from luktao.store import Store, open_store
 from luktao.web.app import build_app
 from luktao.web.server import listen, serve_until_signalled
 from luktao.web.webhooks import Webhook
@@ -38,9 +39,10 @@ async def serve(config: Config) -> None:
         if config.line_channel_secret:
             edges.append(await _open_line(config, stack))
         if config.telegram_bot_token:
-            edges.append(await _open_telegram(config, stack))
+            edges.append(await _open_telegram(config, store, stack))
 
-        service = Service(store, [platform for platform, _ in edges], ENGINE, config.public_url)
+        platforms = [platform for platform, _ in edges]
+        service = Service(store, platforms, ENGINE, config.public_url, only_chats=config.chats)
         webhooks: list[Webhook] = []
         chores: list[Chore] = []
         for _, connect in edges:
@@ -52,7 +54,7 @@ async def serve(config: Config) -> None:
 
         for warning in await store.warnings():
             log.warning(warning)
-        names = " and ".join(platform.name for platform, _ in edges)
+        names = " and ".join(platform.name for platform in platforms)
         log.info("Serving %s on port %d, with %s", names, config.port, store.description)
         # What is loaded by now stays for good, so the collector need never look at it again.
         gc.freeze()
@@ -91,26 +93,30 @@ async def _open_line(config: Config, stack: AsyncExitStack) -> tuple[Platform, C
     except SendFailed as failure:
         log.warning("LINE did not answer, so its token is unchecked: %s", failure)
 
-    def connect(service: Service, webhooks: list[Webhook], _: list[Chore]) -> None:
+    def connect(service: Service, webhooks: list[Webhook], chores: list[Chore]) -> None:
         webhooks.append(LineWebhook(config.line_channel_secret, service.handle))
+        chores.append(lambda: watch("line's token", lambda: api.get("/info"), service.health))
 
     return LinePlatform(api), connect
 
 
-async def _open_telegram(config: Config, stack: AsyncExitStack) -> tuple[Platform, Connect]:
+async def _open_telegram(
+    config: Config, store: Store, stack: AsyncExitStack
+) -> tuple[Platform, Connect]:
     from luktao.platforms.telegram import setup
     from luktao.platforms.telegram.api import TelegramApi
+    from luktao.platforms.telegram.backlog import Backlog
     from luktao.platforms.telegram.inbox import Inbox, TelegramWebhook, webhook_secret
     from luktao.platforms.telegram.platform import TelegramPlatform
     from luktao.platforms.telegram.polling import Poller
 
-    token = config.telegram_bot_token
+    token, url = config.telegram_bot_token, f"{config.public_url}/telegram"
     api = TelegramApi(token, config.telegram_api_url)
     stack.push_async_callback(api.close)
     try:
         me = await setup.identify(api)
         if config.public_url:
-            await setup.set_webhook(api, f"{config.public_url}/telegram", webhook_secret(token))
+            await setup.set_webhook(api, url, webhook_secret(token))
         else:
             await setup.delete_webhook(api)
     except TokenRefused:
@@ -123,10 +129,14 @@ async def _open_telegram(config: Config, stack: AsyncExitStack) -> tuple[Platfor
 
     def connect(service: Service, webhooks: list[Webhook], chores: list[Chore]) -> None:
         inbox = Inbox(telegram, me, service.handle)
+        backlog = Backlog(api, inbox, store, me.id)
         chores.append(lambda: setup.set_menus(api, menu()))
         if config.public_url:
             webhooks.append(TelegramWebhook(token, inbox))
+            check = partial(setup.check_webhook, api, url)
+            chores.append(lambda: watch("telegram's webhook", check, service.health))
+            chores.append(backlog.finish_parked)
         else:
-            chores.append(Poller(api, inbox, service).run)
+            chores.append(Poller(api, backlog, service, service.health).run)
 
     return telegram, connect

@@ -13,9 +13,11 @@ from luktao.chat.replies import Reply
 from luktao.delivery.outbox import Outbox
 from luktao.engine.interface import Engine
 from luktao.monitoring.failures import log, log_failure
+from luktao.monitoring.health import Health
 from luktao.monitoring.metrics import Metrics
 from luktao.service.commits import CommitBuilder
 from luktao.service.fetching import FetchingDecider
+from luktao.service.guest_list import GuestList
 from luktao.service.queues import Queues
 from luktao.store.chat_upgrade import move_chat
 from luktao.store.keys import qualified
@@ -37,6 +39,7 @@ FAILED_TIMER_SECONDS = 600
 
 _TICK = Tick(id="", place=Place("timer", ""))
 _NOTHING = Handled()
+_COMMITTING = "committing a chat's events"
 
 
 class EventHandler:
@@ -48,12 +51,14 @@ class EventHandler:
         commits: CommitBuilder,
         outbox: Outbox,
         queues: Queues,
+        guests: GuestList | None,
         metrics: Metrics,
+        health: Health,
         clock: Callable[[], float],
     ) -> None:
         self._store, self._engine, self._decider, self._commits = store, engine, decider, commits
         self._outbox, self._metrics, self._clock = outbox, metrics, clock
-        self._queues = queues
+        self._queues, self._guests, self._health = queues, guests, health
 
     async def handle(self, event: Event) -> Handled:
         """Raises only `StoreDown`."""
@@ -64,6 +69,9 @@ class EventHandler:
             visitor = qualified(place.platform, event.sender.id)
         await self._queues.enter(chat, event)
         try:
+            if self._guests and not await self._guests.admits(chat, event):
+                self._metrics.events[place.platform, "not_listed"] += 1
+                return _NOTHING
             if isinstance(event, Moved):
                 old = qualified(place.platform, event.old_chat)
                 await move_chat(self._store, self._engine, old, chat, self._clock())
@@ -73,12 +81,15 @@ class EventHandler:
         except StoreDown as error:
             log.error("The store failed, so the event must come again: %s", error)
             self._metrics.events[place.platform, "store_down"] += 1
+            self._health.failed(_COMMITTING, chat)
             raise
         except Exception as error:
             log_failure("An event was dropped", error)
             result, handled = "failed", _NOTHING
         finally:
             self._queues.leave(chat)
+        if result != "ignored":
+            self._health.worked(_COMMITTING, chat)
         self._metrics.events[place.platform, result] += 1
         return handled
 

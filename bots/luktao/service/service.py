@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from secrets import randbelow, token_hex
 
 from luktao.chat.platform import Handle, Platform, StoreDown
@@ -11,9 +11,11 @@ from luktao.delivery.links import LinkedFile, find_link
 from luktao.delivery.outbox import Outbox
 from luktao.engine.interface import Engine
 from luktao.monitoring.failures import log, log_failure
+from luktao.monitoring.health import Health
 from luktao.monitoring.metrics import Metrics
 from luktao.service.commits import CommitBuilder
 from luktao.service.fetching import FetchingDecider
+from luktao.service.guest_list import GuestList
 from luktao.service.handling import EventHandler
 from luktao.service.queues import Queues
 from luktao.service.senders import SenderNames
@@ -42,25 +44,36 @@ class Service:
         clock: Callable[[], float] = time.time,
         dice: DiceSource = secure_dice,
         live: bool = True,
+        only_chats: Sequence[str] = (),
     ) -> None:
         named = {platform.name: platform for platform in platforms}
         self._store, self._clock, self._process = store, clock, token_hex(8)
         self._chores: list[asyncio.Task[None]] = []
-        self.metrics = Metrics()
-        courier = Courier(store, named, engine, self.metrics, clock)
+        self.metrics, self.health = Metrics(), Health()
+        courier = Courier(store, named, engine, self.metrics, self.health, clock)
         self.outbox = Outbox(store, courier, engine, named, clock)
         queues = Queues()
         decider = FetchingDecider(store, named, SenderNames(named, queues), engine, dice, live)
         commits = CommitBuilder(named, public_url)
+        guests = GuestList(store, only_chats) if only_chats else None
         self._handler = EventHandler(
-            store, engine, decider, commits, self.outbox, queues, self.metrics, clock
+            store,
+            engine,
+            decider,
+            commits,
+            self.outbox,
+            queues,
+            guests,
+            self.metrics,
+            self.health,
+            clock,
         )
         self.handle: Handle = self._handler.handle
 
     async def start(self) -> None:
         """Begin firing timers, and sending what was left waiting."""
         self._chores = [
-            asyncio.create_task(_repeat(chore, seconds))
+            asyncio.create_task(_repeat(chore, seconds, self.health))
             for chore, seconds in (
                 (self.outbox.renew_leases, RENEW_SECONDS),
                 (self.outbox.sweep, SWEEP_SECONDS),
@@ -78,17 +91,26 @@ class Service:
         await asyncio.gather(*self._chores, return_exceptions=True)
 
     async def fire_timers(self) -> None:
+        refusal = None
         for table, _ in await self._store.timers(self._clock(), MOST_TIMERS_AT_ONCE):
-            await self._handler.wake(table)
+            try:
+                await self._handler.wake(table)
+            except StoreDown as error:
+                refusal = error
             # SQLite never yields, and a crowd of timers must not keep the webhooks waiting.
             await asyncio.sleep(0)
+        if refusal:
+            raise refusal
 
-    async def healthy(self) -> bool:
+    async def troubles(self) -> list[str]:
+        """What is failing, and keeps people from being answered."""
         try:
             await self._store.check_writable()
         except StoreDown:
-            return False
-        return True
+            # This explains the other failures, which must not be held against us once it is over.
+            self.health.start_afresh()
+            return ["writing to the store"]
+        return self.health.troubles()
 
     async def linked_file(self, key: str) -> LinkedFile | None:
         """What `/files/{key}` serves. Raises `StoreDown`."""
@@ -102,16 +124,19 @@ class Service:
         await self._store.hold(name, self._process, 0)
 
 
-async def _repeat(chore: Callable[[], Awaitable[None]], seconds: float) -> None:
+async def _repeat(chore: Callable[[], Awaitable[None]], seconds: float, health: Health) -> None:
     store_was_up = True
     while True:
         try:
             await chore()
             store_was_up = True
+            health.worked(chore.__name__)
         except StoreDown as error:
             if store_was_up:
                 log.error("The store failed during %s: %s", chore.__name__, error)
             store_was_up = False
+            health.failed(chore.__name__)
         except Exception as error:
             log_failure(f"{chore.__name__} failed", error)
+            health.failed(chore.__name__)
         await asyncio.sleep(seconds)

@@ -20,6 +20,8 @@ MOST_FILE_BYTES = 32 * 2**20
 LEASE_SECONDS = 8
 FURTHEST_DUE_SECONDS = 60
 """A lease or pause that ends later is cut to one lease's length: the clock may have gone back."""
+PARKED_SECONDS = 24 * 3600
+"""As long as Telegram would have kept an update, and less than its id is remembered."""
 MEMO_SECONDS = 120
 """How long a chat's memo outlives its last waiting reply."""
 MOST_WAITING = 100
@@ -143,6 +145,12 @@ class TableRecord(Struct, tag="table"):
         )
 
 
+class Measure(Struct):
+    chat: str
+    state: bytes
+    log_bytes: int
+
+
 class Signposts(Struct, tag="signposts"):
     moved: dict[str, str]
     choices: dict[str, str]
@@ -160,6 +168,12 @@ class Store(Protocol):
 
     async def states_of(self, user: str) -> list[bytes]:
         """The state of each table that the user belongs to, in the order of their ids."""
+
+    async def chats_of(self, user: str) -> list[str]:
+        """The chat of each table that the user belongs to."""
+
+    async def current_chats(self, chats: list[str]) -> list[str]:
+        """The id that each has now, after any move."""
 
     async def commit(self, commit: Commit) -> list[Mail]:
         """Write all of it and return the outboxes leased, or raise having written none of it."""
@@ -196,7 +210,17 @@ class Store(Protocol):
     async def hold(self, name: str, holder: str, seconds: float) -> bool:
         """Take or extend a named lease, unless another holds it. 0 seconds gives it up."""
 
+    async def park(self, queue: str, updates: dict[int, bytes]) -> None:
+        """Keep what a platform will not deliver again, until it is committed."""
+
+    async def parked(self, queue: str) -> list[bytes]:
+        """In the order of their numbers."""
+
+    async def unpark(self, queue: str, number: int) -> None: ...
+
     async def table_ids(self) -> list[str]: ...
+
+    async def measure_table(self, table: str) -> Measure | None: ...
 
     async def dump_table(self, table: str) -> TableRecord | None: ...
 

@@ -16,6 +16,7 @@ from luktao.store.protocol import (
     Commit,
     Conflict,
     Mail,
+    Measure,
     Receipt,
     Route,
     Signposts,
@@ -26,6 +27,7 @@ from luktao.store.protocol import (
 )
 from luktao.store.redis_client import RedisClient
 
+ENTRIES_A_PAGE = 200
 LARGE_COMMIT_BYTES = 100_000
 BUFFER_SECONDS = 0.5
 """Redis stays full for a moment after refusing a large command, until it frees its buffer."""
@@ -40,6 +42,7 @@ _LIMITS = "".join(
         "MOST_FILE_BYTES",
         "LEASE_SECONDS",
         "FURTHEST_DUE_SECONDS",
+        "PARKED_SECONDS",
         "MEMO_SECONDS",
         "MOST_WAITING",
     )
@@ -65,12 +68,14 @@ class _Script:
 _LOAD = _Script("load")
 _COMMIT = _Script("links", "tables", "outbox", "commit")
 _MOVE_CHAT = _Script("links", "tables", "outbox", "move_chat")
-_STATES_OF = _Script("states_of")
+_TABLES_OF = _Script("tables_of")
 _CLAIM_MAIL = _Script("outbox", "claim_mail")
 _RENEW_MAIL = _Script("outbox", "renew_mail")
 _SETTLE_MAIL = _Script("outbox", "settle_mail")
 _DROP_MAIL = _Script("links", "outbox", "drop_mail")
 _HOLD = _Script("hold")
+_PARK = _Script("park")
+_CHECK_WRITABLE = _Script("check_writable")
 _DUMP_TABLE = _Script("dump_table")
 _PUT_TABLE = _Script("links", "tables", "put_table")
 
@@ -125,7 +130,14 @@ class RedisStore:
         return list(await self._call("LRANGE", f"luktao:table:{table}:log:{log}", -last, -1))
 
     async def states_of(self, user: str) -> list[bytes]:
-        return list(await self._run(_STATES_OF, (user,)))
+        return list(await self._run(_TABLES_OF, (user, "state")))
+
+    async def chats_of(self, user: str) -> list[str]:
+        return [chat.decode() for chat in await self._run(_TABLES_OF, (user, "chat")) if chat]
+
+    async def current_chats(self, chats: list[str]) -> list[str]:
+        moved = await self._call("HMGET", "luktao:moved", *chats)
+        return [new.decode() if new else chat for chat, new in zip(chats, moved, strict=True)]
 
     async def commit(self, commit: Commit) -> list[Mail]:
         blobs: list[bytes] = []
@@ -196,8 +208,29 @@ class RedisStore:
     async def hold(self, name: str, holder: str, seconds: float) -> bool:
         return bool(await self._run(_HOLD, (name, holder, round(seconds * 1000))))
 
+    async def park(self, queue: str, updates: dict[int, bytes]) -> None:
+        await self._run(_PARK, (queue, list(map(str, updates))), *updates.values())
+
+    async def parked(self, queue: str) -> list[bytes]:
+        updates = dict(_pairs(await self._call("HGETALL", f"luktao:parked:{queue}")))
+        return [updates[number] for number in sorted(updates, key=int)]
+
+    async def unpark(self, queue: str, number: int) -> None:
+        await self._call("HDEL", f"luktao:parked:{queue}", number)
+
     async def table_ids(self) -> list[str]:
         return sorted(table.decode() for table in await self._call("SMEMBERS", "luktao:tables"))
+
+    async def measure_table(self, table: str) -> Measure | None:
+        key, size = f"luktao:table:{table}", 0
+        chat, state = await self._call("HMGET", key, "chat", "state")
+        if state is None:
+            return None
+        for name in await self._call("SMEMBERS", f"{key}:logs"):
+            log, start = f"{key}:log:{name.decode()}", 0
+            while page := await self._call("LRANGE", log, start, start + ENTRIES_A_PAGE - 1):
+                size, start = size + sum(map(len, page)), start + len(page)
+        return Measure((chat or b"").decode(), state, size)
 
     async def dump_table(self, table: str) -> TableRecord | None:
         row = await self._run(_DUMP_TABLE, (table,))
@@ -227,7 +260,8 @@ class RedisStore:
                 await self._call("HSETNX", key, field, value)
 
     async def check_writable(self) -> None:
-        await self._call("SET", "luktao:health", "", "EX", 60)
+        # By a script, as every commit is: some services bar those and nothing else.
+        await self._run(_CHECK_WRITABLE, ())
 
     async def warnings(self) -> list[str]:
         info, found = await self._info(), []

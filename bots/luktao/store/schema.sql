@@ -50,6 +50,14 @@ CREATE TABLE IF NOT EXISTS leases (
     expires_at REAL NOT NULL
 ) WITHOUT ROWID;
 
+CREATE TABLE IF NOT EXISTS parked (
+    queue TEXT NOT NULL,
+    number INTEGER NOT NULL,
+    expires_at REAL NOT NULL,
+    content BLOB NOT NULL,
+    PRIMARY KEY (queue, number)
+);
+
 -- `due` is when the lease or the pause ends. Only an empty outbox expires.
 CREATE TABLE IF NOT EXISTS outboxes (
     chat TEXT PRIMARY KEY,

@@ -11,11 +11,13 @@ from luktao.store import sqlite_outbox as outbox
 from luktao.store.protocol import (
     EVENT_SECONDS,
     MOST_LINKS,
+    PARKED_SECONDS,
     AlreadyCommitted,
     Change,
     Commit,
     Conflict,
     Mail,
+    Measure,
     Receipt,
     Route,
     Signposts,
@@ -59,6 +61,15 @@ class SqliteStore:
         query = "SELECT state FROM members JOIN tables ON id = table_id WHERE user = ? ORDER BY id"
         with self._db.reading:
             return self._db.column(query, user)
+
+    async def chats_of(self, user: str) -> list[str]:
+        query = "SELECT chat FROM members JOIN tables ON id = table_id WHERE user = ?"
+        with self._db.reading:
+            return [chat for chat in self._db.column(query, user) if chat]
+
+    async def current_chats(self, chats: list[str]) -> list[str]:
+        with self._db.reading:
+            return list(map(self._db.current_chat, chats))
 
     async def commit(self, commit: Commit) -> list[Mail]:
         db, change, now = self._db, commit.change, commit.now
@@ -114,7 +125,7 @@ class SqliteStore:
             # This is called every second or so, which makes it the place to drop what has expired.
             if now >= self._tidy_at:
                 self._tidy_at = now + TIDY_SECONDS
-                for expiring in ("events", "links", "outboxes"):
+                for expiring in ("events", "links", "outboxes", "parked"):
                     self._db.run(f"DELETE FROM {expiring} WHERE expires_at < ?", (now,))
             return outbox.claim(self._db, platform, lease, now, most)
 
@@ -144,9 +155,34 @@ class SqliteStore:
             db.run("REPLACE INTO leases VALUES (?, ?, ?)", (name, holder, now + seconds))
             return True
 
+    async def park(self, queue: str, updates: dict[int, bytes]) -> None:
+        expires_at = time.time() + PARKED_SECONDS
+        rows = [(queue, number, expires_at, content) for number, content in updates.items()]
+        with self._db.writing:
+            self._db.run_many("REPLACE INTO parked VALUES (?, ?, ?, ?)", rows)
+
+    async def parked(self, queue: str) -> list[bytes]:
+        query = "SELECT content FROM parked WHERE queue = ? AND expires_at > ? ORDER BY number"
+        with self._db.reading:
+            return self._db.column(query, queue, time.time())
+
+    async def unpark(self, queue: str, number: int) -> None:
+        with self._db.writing:
+            self._db.run("DELETE FROM parked WHERE queue = ? AND number = ?", (queue, number))
+
     async def table_ids(self) -> list[str]:
         with self._db.reading:
             return self._db.column("SELECT id FROM tables ORDER BY id")
+
+    async def measure_table(self, table: str) -> Measure | None:
+        query = (
+            "SELECT coalesce(chat, ''), state,"
+            " (SELECT coalesce(sum(length(entry)), 0) FROM logs WHERE table_id = id)"
+            " FROM tables WHERE id = ?"
+        )
+        with self._db.reading:
+            row = self._db.run(query, (table,)).fetchone()
+            return Measure(*row) if row else None
 
     async def dump_table(self, table: str) -> TableRecord | None:
         db = self._db

@@ -29,8 +29,8 @@ FILE_HEADERS = {
 
 def build_app(service: Service, webhooks: Iterable[Webhook]) -> ASGIApp:
     async def health(_: Request) -> Response:
-        if not await service.healthy():
-            raise StoreDown
+        if troubles := await service.troubles():
+            return PlainTextResponse(f"Failing: {', '.join(troubles)}\n", 503)
         return PlainTextResponse("ok\n")
 
     async def metrics(_: Request) -> Response:

@@ -7,11 +7,17 @@ import msgspec
 from linebot.v3.messaging import AsyncApiClient, Configuration
 from linebot.v3.messaging.exceptions import ApiException
 
-from luktao.chat.platform import ChatClosed, Rejected, SendFailed, TokenSpent, TryLater
+from luktao.chat.platform import (
+    ChatClosed,
+    Rejected,
+    SendFailed,
+    TokenRefused,
+    TokenSpent,
+    TryLater,
+)
 from luktao.chat.transport import (
     DOWNLOAD_TIMEOUT,
     MOST_CONNECTIONS,
-    TokenRefused,
     proxy_for,
     read_file,
 )

@@ -11,11 +11,10 @@ import msgspec
 from telegram import Bot, error
 from telegram.request import BaseRequest, RequestData
 
-from luktao.chat.platform import ChatClosed, ChatMoved, Rejected, SendFailed, TryLater
+from luktao.chat.platform import ChatClosed, ChatMoved, Rejected, SendFailed, TokenRefused, TryLater
 from luktao.chat.transport import (
     DOWNLOAD_TIMEOUT,
     MOST_CONNECTIONS,
-    TokenRefused,
     proxy_for,
     read_file,
 )

@@ -3,13 +3,14 @@
 import asyncio
 import contextlib
 import logging
-from typing import Protocol
+from collections.abc import Awaitable, Callable
+from typing import Any, Protocol, TypeVar
 
-from luktao.chat.batches import handle_batch
-from luktao.chat.platform import SendFailed, StoreDown, TryLater
+from luktao.chat.platform import SendFailed, StoreDown, TokenRefused, TryLater
+from luktao.monitoring.health import Health
 from luktao.platforms.telegram.api import TelegramApi
-from luktao.platforms.telegram.inbox import Inbox, read_update
-from luktao.platforms.telegram.updates import WANTED_UPDATES, Update
+from luktao.platforms.telegram.backlog import Backlog, longer
+from luktao.platforms.telegram.updates import WANTED_UPDATES
 
 log = logging.getLogger(__name__)
 
@@ -17,7 +18,11 @@ LEASE = "telegram-poller"
 LEASE_SECONDS = 6
 RENEW_SECONDS = 1
 POLL_SECONDS = 25
-LONGEST_PAUSE_SECONDS = 8
+
+T = TypeVar("T")
+
+_POLLING = "polling telegram"
+_GETTING_PAST = "getting past an update"
 
 
 class Leases(Protocol):
@@ -27,15 +32,12 @@ class Leases(Protocol):
 
 
 class Poller:
-    def __init__(self, api: TelegramApi, inbox: Inbox, leases: Leases) -> None:
-        self._api = api
-        self._inbox = inbox
-        self._leases = leases
+    def __init__(self, api: TelegramApi, backlog: Backlog, leases: Leases, health: Health) -> None:
+        self._api, self._backlog, self._leases, self._health = api, backlog, leases, health
         self._offset = 0
-        self._batch: asyncio.Task[None] | None = None
 
     async def run(self) -> None:
-        """Poll whenever this process has the lease. Cancelling lets the batch in hand finish."""
+        """Poll whenever this process has the lease. Cancelling lets the updates in hand finish."""
         try:
             while True:
                 if await self._has_lease():
@@ -47,48 +49,57 @@ class Poller:
 
     async def _has_lease(self) -> bool:
         try:
-            return await self._leases.hold_lease(LEASE, LEASE_SECONDS)
+            if await self._leases.hold_lease(LEASE, LEASE_SECONDS):
+                return True
+            self._health.worked(_POLLING)  # Another process answers for it.
         except StoreDown:
-            return False
+            self._health.failed(_POLLING)
+        return False
 
     async def _poll_while_leased(self) -> None:
         polling = asyncio.create_task(self._poll_for_ever())
         try:
             while not polling.done() and await self._has_lease():
+                if self._backlog.is_stuck():
+                    self._health.failed(_GETTING_PAST, at_once=True)
+                else:
+                    self._health.worked(_GETTING_PAST)
                 await asyncio.wait([polling], timeout=RENEW_SECONDS)
         finally:
             polling.cancel()
-            tasks = filter(None, (polling, self._batch))
-            ending, *_ = await asyncio.gather(*tasks, return_exceptions=True)
+            ending, _ = await asyncio.gather(polling, self._backlog.stop(), return_exceptions=True)
+            self._health.worked(_GETTING_PAST)
             if isinstance(ending, Exception):
                 log.error("Polling broke, and will start again", exc_info=ending)
+                self._health.failed(_POLLING)
 
     async def _poll_for_ever(self) -> None:
-        pause = 0.0
+        await self._persist(self._backlog.resume)
         while True:
-            try:
-                await self._poll()
-                pause = 0
-            except (SendFailed, StoreDown) as failure:
-                pause = min(max(2 * pause, 0.25), LONGEST_PAUSE_SECONDS)
-                log.warning("Polling failed, and will go on: %s", failure)
-                asked = failure.seconds if isinstance(failure, TryLater) else None
-                await asyncio.sleep(asked or pause)
+            found = await self._persist(self._fetch)
+            await self._backlog.add(found)
+            await self._persist(self._backlog.park_the_rest)
+            self._health.worked(_POLLING)
+            # The next call confirms this batch. After an idle week, ids start again from anywhere.
+            self._offset = found[-1]["update_id"] + 1 if found else 0
 
-    async def _poll(self) -> None:
-        found = await self._api.call(
+    async def _fetch(self) -> Any:
+        return await self._api.call(
             "getUpdates",
             seconds=POLL_SECONDS + 10,
             offset=self._offset,
             timeout=POLL_SECONDS,
             allowed_updates=WANTED_UPDATES,
         )
-        updates = [update for raw in found if (update := read_update(raw))]
-        self._batch = asyncio.create_task(handle_batch(updates, lambda u: u.chat, self._take))
-        await asyncio.shield(self._batch)
-        # The next call confirms this batch. After an idle week, ids start again from anywhere.
-        self._offset = found[-1]["update_id"] + 1 if found else 0
 
-    async def _take(self, update: Update) -> None:
-        if answer := await self._inbox.take(update):
-            self._api.call_in_background("answerCallbackQuery", **answer)
+    async def _persist(self, attempt: Callable[[], Awaitable[T]]) -> T:
+        pause = 0.0
+        while True:
+            try:
+                return await attempt()
+            except (SendFailed, StoreDown) as failure:
+                log.warning("Polling failed, and will go on: %s", failure)
+                self._health.failed(_POLLING, at_once=isinstance(failure, TokenRefused))
+                pause = longer(pause)
+                asked = failure.seconds if isinstance(failure, TryLater) else None
+                await asyncio.sleep(asked or pause)

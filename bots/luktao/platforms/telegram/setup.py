@@ -33,6 +33,11 @@ async def set_webhook(api: TelegramApi, url: str, secret: str) -> None:
     )
 
 
+async def check_webhook(api: TelegramApi, url: str) -> None:
+    if (await api.call("getWebhookInfo")).get("url") != url:
+        raise SendFailed("another program has removed or changed it, and a restart sets it again")
+
+
 async def delete_webhook(api: TelegramApi) -> None:
     await _call_patiently(api, "deleteWebhook")
 

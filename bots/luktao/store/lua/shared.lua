@@ -12,6 +12,7 @@
 --   mail:CHAT:links          the keys of the files that those replies attach
 --   box:CHAT                 hash of the outbox's lease and memo
 --   due:PLATFORM             chats scored by when their lease or pause ends
+--   parked:QUEUE             hash of updates that are fetched and not yet committed, by number
 --   event:ID, link:KEY, lease:NAME   strings that expire
 
 local call, args = redis.call, cjson.decode(ARGV[1])

@@ -1,0 +1,1 @@
+call('SET', 'luktao:health', '', 'EX', 60)
