@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import sys
+import time
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import ExitStack, asynccontextmanager, contextmanager
 from pathlib import Path
@@ -21,7 +22,7 @@ FINDING_COLOURS = {"ok": "green", "warning": "yellow", "failed": "red"}
 @click.version_option(package_name="luktao")
 @click.pass_context
 def main(context: click.Context) -> None:
-    """EventHandler tabletop role-playing games on LINE and Telegram, in Thai or English.
+    """Referee tabletop role-playing games on LINE and Telegram, in Thai or English.
 
     With no command, serve if a platform is set up, and otherwise play in the terminal. Settings
     come from the environment or from .env.
@@ -109,7 +110,7 @@ def restore(file: Path, overwrite: bool) -> None:
     from luktao.table.restoring import as_restored
 
     async def read() -> backups.Restored:
-        async with _store() as store:
+        async with _store(to_keep_games=True) as store:
             with _progress("Restoring") as progress:
                 done = await backups.restore(
                     store, file, progress, overwrite=overwrite, revive=as_restored
@@ -131,6 +132,44 @@ def restore(file: Path, overwrite: bool) -> None:
         )
 
 
+@main.command()
+def tables() -> None:
+    """List every table with its chat, size and last use, largest first."""
+    from luktao.host.inventory import in_columns, list_tables
+
+    async def show() -> None:
+        async with _store() as store:
+            listings = await list_tables(store)
+            click.echo(in_columns(listings) if listings else f"{store.description} has no tables.")
+
+    asyncio.run(show())
+
+
+@main.command()
+@click.argument("table")
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+def erase(table: str, yes: bool) -> None:
+    """Erase TABLE for good. Give its id or its chat, as `luktao tables` prints them."""
+    from luktao.host.inventory import Listing, erase_table, find_table, in_columns
+
+    async def find() -> Listing:
+        async with _store() as store:
+            if listing := await find_table(store, table):
+                return listing
+            raise SetupError(f"{store.description} has no table {table}. See `luktao tables`.")
+
+    async def remove(listing: Listing) -> None:
+        async with _store() as store:
+            await erase_table(store, listing, time.time())
+
+    listing = asyncio.run(find())
+    click.echo(in_columns([listing]))
+    if not yes:
+        click.confirm("Erase this table, with its characters, history and story?", abort=True)
+    asyncio.run(remove(listing))
+    click.echo("Erased.")
+
+
 def _fastest_loop() -> asyncio.AbstractEventLoop:
     if sys.platform == "win32":
         return asyncio.new_event_loop()
@@ -150,9 +189,10 @@ def _errors_as_one_line() -> Iterator[None]:
 
 
 @asynccontextmanager
-async def _store() -> AsyncIterator[Store]:
+async def _store(*, to_keep_games: bool = False) -> AsyncIterator[Store]:
     config = load_config()
-    store = await open_store(config.redis_url, config.data_dir)
+    durable = to_keep_games and not config.luktao_accept_data_loss
+    store = await open_store(config.redis_url, config.data_dir, durable=durable)
     try:
         yield store
     finally:

@@ -19,6 +19,7 @@ def environment(directory, *fakes, **settings):
     """Only the given settings, so that a developer's real tokens never reach a test."""
     variables = {name: os.environ[name] for name in INHERITED if name in os.environ}
     variables |= {"LUKTAO_DATA_DIR": str(directory), "LUKTAO_HOST": "127.0.0.1"}
+    variables["LUKTAO_ACCEPT_DATA_LOSS"] = "true"  # Most tests' Redis keeps nothing on disk.
     for fake in fakes:
         variables |= fake.settings
     return {name: str(value) for name, value in (variables | settings).items() if value}
@@ -97,6 +98,11 @@ class ServerProcess:
         """The status, headers and text of a page."""
         async with aiohttp.request("GET", self.url + path) as response:
             return response.status, response.headers, await response.text()
+
+    async def until_health_is(self, status):
+        async with asyncio.timeout(30):
+            while (await self.get("/healthz"))[0] != status:  # noqa: ASYNC110
+                await asyncio.sleep(0.05)
 
     async def stop(self, with_signal=signal.SIGTERM):
         """Give the exit status, which must come within a host's 30 seconds."""

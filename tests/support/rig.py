@@ -1,6 +1,6 @@
 """Two services on one store, with the toy game, a stopped clock and platforms that keep notes."""
 
-from itertools import count
+from itertools import count, takewhile
 
 from luktao.chat.events import Message, Person, Place
 from luktao.platforms.terminal.stage import Clock
@@ -20,6 +20,8 @@ class NotedPlatform:
 
     async def send(self, replies, *, reply_token, plain):
         replies = replies[:5] if self.needs_reply_token else replies
+        # As on Telegram, a file goes in a message of its own.
+        replies = [*takewhile(lambda reply: not reply.attachment, replies)] or replies[:1]
         self.calls.append(([reply.text for reply in replies], reply_token or plain))
         upset = self.upsets.pop(0) if self.upsets else None
         if isinstance(upset, Exception):
@@ -47,13 +49,14 @@ class Rig:
         self.service = self.services[0]
         self._ids = count(1)
 
-    def new_service(self, public_url):
-        return Service(self.store, [self.paced, self.tokened], TOY, public_url, clock=self.clock)
+    def new_service(self, public_url, **options):
+        platforms = [self.paced, self.tokened]
+        return Service(self.store, platforms, TOY, public_url, clock=self.clock, **options)
 
-    def event(self, kind, *, chat="g", token="", private=False, **fields):
+    def event(self, kind, *, chat="g", token="", private=False, by="ann", **fields):
         place = Place("tokened" if token else "paced", chat, private=private)
         id = str(next(self._ids))
-        return kind(id=id, place=place, sender=Person("ann"), reply_token=token, **fields)
+        return kind(id=id, place=place, sender=Person(by), reply_token=token, **fields)
 
     async def happen(self, event):
         handled = await self.service.handle(event)

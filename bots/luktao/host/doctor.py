@@ -4,8 +4,7 @@ import time
 from collections.abc import AsyncIterator
 from typing import Any, Literal
 
-from luktao.chat.platform import Rejected, SendFailed, StoreDown
-from luktao.chat.transport import TokenRefused
+from luktao.chat.platform import Rejected, SendFailed, StoreDown, TokenRefused
 from luktao.host.config import LINE_TOKEN_REFUSED, TELEGRAM_TOKEN_REFUSED, Config, SetupError
 from luktao.store import StoreUnusable, open_store
 
@@ -31,7 +30,9 @@ async def examine(config: Config) -> AsyncIterator[Finding]:
 
 async def _store(config: Config) -> AsyncIterator[Finding]:
     try:
-        store = await open_store(config.redis_url, config.data_dir)
+        store = await open_store(
+            config.redis_url, config.data_dir, durable=not config.luktao_accept_data_loss
+        )
     except StoreUnusable as error:
         yield "failed", str(error)
         return

@@ -5,25 +5,41 @@ import random
 from collections.abc import Callable
 from secrets import token_hex
 
+from msgspec.structs import replace
+
 from luktao.chat.events import Event, Joined, Moved, Place, Removed, Tap, Tick
 from luktao.chat.platform import Handled, StoreDown
+from luktao.chat.replies import Reply
 from luktao.delivery.outbox import Outbox
 from luktao.engine.interface import Engine
 from luktao.monitoring.failures import log, log_failure
+from luktao.monitoring.health import Health
 from luktao.monitoring.metrics import Metrics
 from luktao.service.commits import CommitBuilder
 from luktao.service.fetching import FetchingDecider
+from luktao.service.guest_list import GuestList
 from luktao.service.queues import Queues
 from luktao.store.chat_upgrade import move_chat
 from luktao.store.keys import qualified
-from luktao.store.protocol import AlreadyCommitted, Change, Commit, Conflict, Route, Snapshot, Store
+from luktao.store.protocol import (
+    AlreadyCommitted,
+    Change,
+    Commit,
+    Conflict,
+    Route,
+    Snapshot,
+    Store,
+    TooLarge,
+)
 from luktao.table.logs import RECENT_OFFERS
+from luktao.text.catalog import language_or_default
 
 MOST_ATTEMPTS = 50
 FAILED_TIMER_SECONDS = 600
 
 _TICK = Tick(id="", place=Place("timer", ""))
 _NOTHING = Handled()
+_COMMITTING = "committing a chat's events"
 
 
 class EventHandler:
@@ -35,12 +51,14 @@ class EventHandler:
         commits: CommitBuilder,
         outbox: Outbox,
         queues: Queues,
+        guests: GuestList | None,
         metrics: Metrics,
+        health: Health,
         clock: Callable[[], float],
     ) -> None:
         self._store, self._engine, self._decider, self._commits = store, engine, decider, commits
         self._outbox, self._metrics, self._clock = outbox, metrics, clock
-        self._queues = queues
+        self._queues, self._guests, self._health = queues, guests, health
 
     async def handle(self, event: Event) -> Handled:
         """Raises only `StoreDown`."""
@@ -51,6 +69,9 @@ class EventHandler:
             visitor = qualified(place.platform, event.sender.id)
         await self._queues.enter(chat, event)
         try:
+            if self._guests and not await self._guests.admits(chat, event):
+                self._metrics.events[place.platform, "not_listed"] += 1
+                return _NOTHING
             if isinstance(event, Moved):
                 old = qualified(place.platform, event.old_chat)
                 await move_chat(self._store, self._engine, old, chat, self._clock())
@@ -60,12 +81,15 @@ class EventHandler:
         except StoreDown as error:
             log.error("The store failed, so the event must come again: %s", error)
             self._metrics.events[place.platform, "store_down"] += 1
+            self._health.failed(_COMMITTING, chat)
             raise
         except Exception as error:
             log_failure("An event was dropped", error)
             result, handled = "failed", _NOTHING
         finally:
             self._queues.leave(chat)
+        if result != "ignored":
+            self._health.worked(_COMMITTING, chat)
         self._metrics.events[place.platform, result] += 1
         return handled
 
@@ -120,11 +144,20 @@ class EventHandler:
             if is_tick:
                 await self._reset_timer(loaded, now + FAILED_TIMER_SECONDS)
             else:
-                await self._apologise(event, event_id, loaded)
+                await self._apologise(event, event_id, self._engine.apology(loaded.state, event))
             return "failed", _NOTHING
 
         if outcome:
-            await self._commit(commit)
+            try:
+                await self._commit(commit)
+            except TooLarge:
+                # Delivered again, it would be refused again, and hold up its chat for a day.
+                if not (apology := self._engine.apology(loaded.state, event)):
+                    raise
+                text = language_or_default(apology.language)("web.no_room")
+                await self._apologise(event, event_id, replace(apology, text=text))
+                log.error("A large command was refused, since the store has no room for it")
+                return "too_large", _NOTHING
             return "committed", handled
         if is_tick:
             await self._reset_timer(loaded, None)
@@ -139,9 +172,8 @@ class EventHandler:
             self._commits.add_replies(commit, event, [])
             await self._commit(commit)
 
-    async def _apologise(self, event: Event, event_id: str, loaded: Snapshot) -> None:
+    async def _apologise(self, event: Event, event_id: str, apology: Reply | None) -> None:
         commit = Commit(now=self._clock(), event=event_id)
-        apology = self._engine.apology(loaded.state, event)
         self._commits.add_replies(commit, event, [apology] if apology else [])
         await self._commit(commit)
 

@@ -1,5 +1,6 @@
 """The store that any number of processes share. Each step that must be atomic is a Lua script."""
 
+import asyncio
 from hashlib import sha1
 from importlib.resources import files
 from typing import Any, Self
@@ -15,14 +16,21 @@ from luktao.store.protocol import (
     Commit,
     Conflict,
     Mail,
+    Measure,
     Receipt,
     Route,
     Signposts,
     Snapshot,
     StoreUnusable,
     TableRecord,
+    TooLarge,
 )
 from luktao.store.redis_client import RedisClient
+
+ENTRIES_A_PAGE = 200
+LARGE_COMMIT_BYTES = 100_000
+BUFFER_SECONDS = 0.5
+"""Redis stays full for a moment after refusing a large command, until it frees its buffer."""
 
 _LIMITS = "".join(
     f"local {name} = {getattr(protocol, name)}\n"
@@ -30,12 +38,23 @@ _LIMITS = "".join(
         "EVENT_SECONDS",
         "LINK_SECONDS",
         "MOST_LINKS",
+        "MOST_WAITING_FILES",
+        "MOST_FILE_BYTES",
         "LEASE_SECONDS",
+        "FURTHEST_DUE_SECONDS",
+        "PARKED_SECONDS",
         "MEMO_SECONDS",
         "MOST_WAITING",
     )
 )
 _LIMITS += f"local OVERFLOW = '{protocol.OVERFLOW.decode()}'\n"
+
+# Turning the file on in redis.conf alone can start Redis empty, so the live command comes first.
+_NO_FILE = (
+    "Redis keeps no append-only file, so a restart can lose the latest changes or every game. "
+    "Send it `CONFIG SET appendonly yes`, `CONFIG SET appendfsync always` and `CONFIG REWRITE`, "
+    "or choose a plan with persistence."
+)
 
 
 class _Script:
@@ -47,16 +66,18 @@ class _Script:
 
 
 _LOAD = _Script("load")
-_COMMIT = _Script("tables", "outbox", "commit")
-_MOVE_CHAT = _Script("tables", "outbox", "move_chat")
-_STATES_OF = _Script("states_of")
+_COMMIT = _Script("links", "tables", "outbox", "commit")
+_MOVE_CHAT = _Script("links", "tables", "outbox", "move_chat")
+_TABLES_OF = _Script("tables_of")
 _CLAIM_MAIL = _Script("outbox", "claim_mail")
 _RENEW_MAIL = _Script("outbox", "renew_mail")
 _SETTLE_MAIL = _Script("outbox", "settle_mail")
-_DROP_MAIL = _Script("outbox", "drop_mail")
+_DROP_MAIL = _Script("links", "outbox", "drop_mail")
 _HOLD = _Script("hold")
+_PARK = _Script("park")
+_CHECK_WRITABLE = _Script("check_writable")
 _DUMP_TABLE = _Script("dump_table")
-_PUT_TABLE = _Script("tables", "put_table")
+_PUT_TABLE = _Script("links", "tables", "put_table")
 
 
 class RedisStore:
@@ -66,25 +87,28 @@ class RedisStore:
         self.description = f"Redis at {self._client.address}"
 
     @classmethod
-    async def connect(cls, url: str) -> Self:
+    async def connect(cls, url: str, *, durable: bool = False) -> Self:
         try:
             store = cls(url)
         except ValueError:
             raise StoreUnusable("REDIS_URL must look like redis://host:6379/0") from None
         try:
-            policy = (await store._info()).get("maxmemory_policy", "")
+            info = await store._info()
         except (StoreDown, TypeError) as error:
             await store.close()
             hint = "Check REDIS_URL, and that Redis is running."
             if "CERTIFICATE_VERIFY_FAILED" in str(error):
                 hint = "If its certificate is self-signed, add ?ssl_cert_reqs=none to REDIS_URL."
             raise StoreUnusable(f"Cannot use {store.description} ({error}). {hint}") from None
-        if policy.startswith("allkeys"):
+        if (policy := info.get("maxmemory_policy", "")).startswith("allkeys"):
             await store.close()
             raise StoreUnusable(
                 f"{store.description} deletes games when it is full (maxmemory-policy {policy}). "
                 "Set maxmemory-policy to noeviction."
             )
+        if durable and info.get("aof_enabled") == "0":
+            await store.close()
+            raise StoreUnusable(f"{_NO_FILE} To run as it is, set LUKTAO_ACCEPT_DATA_LOSS=true.")
         return store
 
     async def load(self, route: Route, event: str = "", log: str = "", last: int = 0) -> Snapshot:
@@ -106,7 +130,14 @@ class RedisStore:
         return list(await self._call("LRANGE", f"luktao:table:{table}:log:{log}", -last, -1))
 
     async def states_of(self, user: str) -> list[bytes]:
-        return list(await self._run(_STATES_OF, (user,)))
+        return list(await self._run(_TABLES_OF, (user, "state")))
+
+    async def chats_of(self, user: str) -> list[str]:
+        return [chat.decode() for chat in await self._run(_TABLES_OF, (user, "chat")) if chat]
+
+    async def current_chats(self, chats: list[str]) -> list[str]:
+        moved = await self._call("HMGET", "luktao:moved", *chats)
+        return [new.decode() if new else chat for chat, new in zip(chats, moved, strict=True)]
 
     async def commit(self, commit: Commit) -> list[Mail]:
         blobs: list[bytes] = []
@@ -114,14 +145,23 @@ class RedisStore:
         blobs += commit.links.values()
         posts = []
         for post in commit.posts:
-            posts.append((post.chat, len(post.entries), bool(post.token)))
+            posts.append((post.chat, len(post.entries), bool(post.token), list(post.files)))
+            blobs += post.files.values()
             blobs += post.entries
             if post.token:
                 blobs.append(post.token)
         links, lease = list(commit.links), commit.lease
-        answer = await self._run(
-            _COMMIT, (commit.now, commit.event, change, links, commit.choices, posts, lease), *blobs
-        )
+        try:
+            answer = await self._run(
+                _COMMIT,
+                (commit.now, commit.event, change, links, commit.choices, posts, lease),
+                *blobs,
+            )
+        except StoreDown as error:
+            if str(error).startswith("OOM") and sum(map(len, blobs)) > LARGE_COMMIT_BYTES:
+                await asyncio.sleep(BUFFER_SECONDS)
+                raise TooLarge(str(error)) from error
+            raise
         if answer == b"seen":
             raise AlreadyCommitted
         if answer == b"conflict":
@@ -142,6 +182,9 @@ class RedisStore:
         content: bytes | None = await self._call("GET", f"luktao:link:{key}")
         return content
 
+    async def has_link(self, key: str) -> bool:
+        return bool(await self._call("EXISTS", f"luktao:link:{key}"))
+
     async def claim_mail(self, platform: str, lease: str, now: float, most: int) -> list[Mail]:
         rows = await self._run(_CLAIM_MAIL, (platform, lease, now, most))
         return [_mail(row, lease) for row in rows]
@@ -152,9 +195,10 @@ class RedisStore:
     async def settle_mail(
         self, mail: Mail, receipt: Receipt, next_lease: str, now: float
     ) -> Mail | None:
-        done = (receipt.entries_done, receipt.tokens_done, receipt.resume_at, receipt.needs_token)
+        done = (receipt.entries_done, receipt.tokens_done, receipt.file_done)
+        then = (receipt.resume_at, receipt.needs_token, next_lease)
         row = await self._run(
-            _SETTLE_MAIL, (mail.chat, mail.lease, *done, next_lease, now), receipt.memo
+            _SETTLE_MAIL, (mail.chat, mail.lease, *done, *then, now), receipt.memo
         )
         return _mail(row, next_lease) if row else None
 
@@ -164,8 +208,29 @@ class RedisStore:
     async def hold(self, name: str, holder: str, seconds: float) -> bool:
         return bool(await self._run(_HOLD, (name, holder, round(seconds * 1000))))
 
+    async def park(self, queue: str, updates: dict[int, bytes]) -> None:
+        await self._run(_PARK, (queue, list(map(str, updates))), *updates.values())
+
+    async def parked(self, queue: str) -> list[bytes]:
+        updates = dict(_pairs(await self._call("HGETALL", f"luktao:parked:{queue}")))
+        return [updates[number] for number in sorted(updates, key=int)]
+
+    async def unpark(self, queue: str, number: int) -> None:
+        await self._call("HDEL", f"luktao:parked:{queue}", number)
+
     async def table_ids(self) -> list[str]:
         return sorted(table.decode() for table in await self._call("SMEMBERS", "luktao:tables"))
+
+    async def measure_table(self, table: str) -> Measure | None:
+        key, size = f"luktao:table:{table}", 0
+        chat, state = await self._call("HMGET", key, "chat", "state")
+        if state is None:
+            return None
+        for name in await self._call("SMEMBERS", f"{key}:logs"):
+            log, start = f"{key}:log:{name.decode()}", 0
+            while page := await self._call("LRANGE", log, start, start + ENTRIES_A_PAGE - 1):
+                size, start = size + sum(map(len, page)), start + len(page)
+        return Measure((chat or b"").decode(), state, size)
 
     async def dump_table(self, table: str) -> TableRecord | None:
         row = await self._run(_DUMP_TABLE, (table,))
@@ -195,15 +260,13 @@ class RedisStore:
                 await self._call("HSETNX", key, field, value)
 
     async def check_writable(self) -> None:
-        await self._call("SET", "luktao:health", "", "EX", 60)
+        # By a script, as every commit is: some services bar those and nothing else.
+        await self._run(_CHECK_WRITABLE, ())
 
     async def warnings(self) -> list[str]:
         info, found = await self._info(), []
-        if info.get("aof_enabled") != "1":
-            found.append(
-                "Redis keeps no append-only file, so a crash loses the latest changes or every "
-                "game. Set appendonly to yes, or choose a plan with persistence."
-            )
+        if info.get("aof_enabled") == "0":
+            found.append(_NO_FILE)
         if info.get("maxmemory_policy", "").startswith("volatile"):
             found.append(
                 "When Redis is full it forgets event ids, so a command could run twice. "

@@ -1,6 +1,7 @@
 PRAGMA journal_mode = WAL;
--- A commit outlives a crash of the process. A power cut can undo the last few, never half of one.
-PRAGMA synchronous = NORMAL;
+-- A commit is on disk before it is answered. On macOS that takes the second setting too.
+PRAGMA synchronous = FULL;
+PRAGMA fullfsync = ON;
 -- What people ask to erase must not linger in free pages.
 PRAGMA secure_delete = ON;
 PRAGMA foreign_keys = ON;
@@ -34,6 +35,7 @@ CREATE TABLE IF NOT EXISTS choices (user TEXT PRIMARY KEY, table_id TEXT NOT NUL
 CREATE TABLE IF NOT EXISTS moved (old TEXT PRIMARY KEY, new TEXT NOT NULL) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS events (id TEXT PRIMARY KEY, expires_at REAL NOT NULL) WITHOUT ROWID;
 
+-- For a file that waits to be sent, `table_id` is its chat.
 CREATE TABLE IF NOT EXISTS links (
     key TEXT NOT NULL UNIQUE,
     table_id TEXT NOT NULL,
@@ -47,6 +49,14 @@ CREATE TABLE IF NOT EXISTS leases (
     holder TEXT NOT NULL,
     expires_at REAL NOT NULL
 ) WITHOUT ROWID;
+
+CREATE TABLE IF NOT EXISTS parked (
+    queue TEXT NOT NULL,
+    number INTEGER NOT NULL,
+    expires_at REAL NOT NULL,
+    content BLOB NOT NULL,
+    PRIMARY KEY (queue, number)
+);
 
 -- `due` is when the lease or the pause ends. Only an empty outbox expires.
 CREATE TABLE IF NOT EXISTS outboxes (

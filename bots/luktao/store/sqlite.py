@@ -1,20 +1,23 @@
 """The embedded store, for a host with one machine and for the terminal."""
 
+import math
 import sqlite3
 import time
 from contextlib import suppress
 from pathlib import Path
 
+from luktao.store import sqlite_links as links
 from luktao.store import sqlite_outbox as outbox
 from luktao.store.protocol import (
     EVENT_SECONDS,
-    LINK_SECONDS,
     MOST_LINKS,
+    PARKED_SECONDS,
     AlreadyCommitted,
     Change,
     Commit,
     Conflict,
     Mail,
+    Measure,
     Receipt,
     Route,
     Signposts,
@@ -59,6 +62,15 @@ class SqliteStore:
         with self._db.reading:
             return self._db.column(query, user)
 
+    async def chats_of(self, user: str) -> list[str]:
+        query = "SELECT chat FROM members JOIN tables ON id = table_id WHERE user = ?"
+        with self._db.reading:
+            return [chat for chat in self._db.column(query, user) if chat]
+
+    async def current_chats(self, chats: list[str]) -> list[str]:
+        with self._db.reading:
+            return list(map(self._db.current_chat, chats))
+
     async def commit(self, commit: Commit) -> list[Mail]:
         db, change, now = self._db, commit.change, commit.now
         with db.writing:
@@ -70,7 +82,7 @@ class SqliteStore:
                 self._check_unchanged(change)
                 self._write(change)
             for key, content in commit.links.items():
-                self._add_link(key, change.table if change else "", content, now)
+                links.add(db, change.table if change else "", key, content, MOST_LINKS, now)
             db.run_many("REPLACE INTO choices VALUES (?, ?)", commit.choices.items())
             leased = [outbox.post(db, post, commit.lease, now) for post in commit.posts]
         if change and (change.state is None or change.revoke_links):
@@ -104,12 +116,16 @@ class SqliteStore:
             content: bytes | None = self._db.value("SELECT content FROM links WHERE key = ?", key)
             return content
 
+    async def has_link(self, key: str) -> bool:
+        with self._db.reading:
+            return bool(self._db.value("SELECT 1 FROM links WHERE key = ?", key))
+
     async def claim_mail(self, platform: str, lease: str, now: float, most: int) -> list[Mail]:
         with self._db.writing:
             # This is called every second or so, which makes it the place to drop what has expired.
             if now >= self._tidy_at:
                 self._tidy_at = now + TIDY_SECONDS
-                for expiring in ("events", "links", "outboxes"):
+                for expiring in ("events", "links", "outboxes", "parked"):
                     self._db.run(f"DELETE FROM {expiring} WHERE expires_at < ?", (now,))
             return outbox.claim(self._db, platform, lease, now, most)
 
@@ -126,19 +142,47 @@ class SqliteStore:
     async def drop_mail(self, chat: str) -> None:
         with self._db.writing:
             outbox.drop(self._db, chat)
+            links.revoke(self._db, chat)
 
     async def hold(self, name: str, holder: str, seconds: float) -> bool:
         db, now = self._db, time.time()
         with db.writing:
-            query = "SELECT holder FROM leases WHERE name = ? AND expires_at > ?"
-            if db.value(query, name, now) not in (None, holder):
+            # A lease with longer to run than a new one was taken before the clock went back.
+            latest = now + 2 * seconds if seconds else math.inf
+            query = "SELECT holder FROM leases WHERE name = ? AND expires_at > ? AND expires_at < ?"
+            if db.value(query, name, now, latest) not in (None, holder):
                 return False
             db.run("REPLACE INTO leases VALUES (?, ?, ?)", (name, holder, now + seconds))
             return True
 
+    async def park(self, queue: str, updates: dict[int, bytes]) -> None:
+        expires_at = time.time() + PARKED_SECONDS
+        rows = [(queue, number, expires_at, content) for number, content in updates.items()]
+        with self._db.writing:
+            self._db.run_many("REPLACE INTO parked VALUES (?, ?, ?, ?)", rows)
+
+    async def parked(self, queue: str) -> list[bytes]:
+        query = "SELECT content FROM parked WHERE queue = ? AND expires_at > ? ORDER BY number"
+        with self._db.reading:
+            return self._db.column(query, queue, time.time())
+
+    async def unpark(self, queue: str, number: int) -> None:
+        with self._db.writing:
+            self._db.run("DELETE FROM parked WHERE queue = ? AND number = ?", (queue, number))
+
     async def table_ids(self) -> list[str]:
         with self._db.reading:
             return self._db.column("SELECT id FROM tables ORDER BY id")
+
+    async def measure_table(self, table: str) -> Measure | None:
+        query = (
+            "SELECT coalesce(chat, ''), state,"
+            " (SELECT coalesce(sum(length(entry)), 0) FROM logs WHERE table_id = id)"
+            " FROM tables WHERE id = ?"
+        )
+        with self._db.reading:
+            row = self._db.run(query, (table,)).fetchone()
+            return Measure(*row) if row else None
 
     async def dump_table(self, table: str) -> TableRecord | None:
         db = self._db
@@ -231,7 +275,7 @@ class SqliteStore:
         for user in change.left:
             db.run("DELETE FROM members WHERE user = ? AND table_id = ?", (user, table))
         if change.revoke_links:
-            db.run("DELETE FROM links WHERE table_id = ?", (table,))
+            links.revoke(db, table)
 
     def _edit_log(self, table: str, log: str, edit: LogEdit) -> None:
         db = self._db
@@ -245,19 +289,10 @@ class SqliteStore:
             too_old = newest + len(rows) - edit.keep_newest
             db.run(f"DELETE {_IN_LOG} AND position <= ?", (table, log, too_old))
 
-    def _add_link(self, key: str, table: str, content: bytes, now: float) -> None:
-        db = self._db
-        db.run("INSERT INTO links VALUES (?, ?, ?, ?)", (key, table, now + LINK_SECONDS, content))
-        db.run(
-            "DELETE FROM links WHERE rowid IN "
-            "(SELECT rowid FROM links WHERE table_id = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)",
-            (table, MOST_LINKS),
-        )
-
     def _set_aside(self, table: str) -> None:
         query = "UPDATE tables SET chat = NULL, wake_at = NULL, version = version + 1 WHERE id = ?"
         self._db.run(query, (table,))
 
     def _erase(self, table: str) -> None:
         self._db.run("DELETE FROM tables WHERE id = ?", (table,))
-        self._db.run("DELETE FROM links WHERE table_id = ?", (table,))
+        links.revoke(self._db, table)
