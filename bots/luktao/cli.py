@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import ExitStack, asynccontextmanager, contextmanager
+from functools import partial
 from pathlib import Path
 
 import click
@@ -107,13 +108,16 @@ def backup(file: Path) -> None:
 @click.option("--overwrite", is_flag=True, help="Replace tables that differ from the backup's.")
 def restore(file: Path, overwrite: bool) -> None:
     """Put every table in FILE into the store."""
-    from luktao.table.restoring import as_restored
+    from luktao.engine.restoring import as_restored, require_readable
+    from luktao.rulebook import RULEBOOK
+
+    check = partial(require_readable, RULEBOOK)
 
     async def read() -> backups.Restored:
         async with _store(to_keep_games=True) as store:
             with _progress("Restoring") as progress:
                 done = await backups.restore(
-                    store, file, progress, overwrite=overwrite, revive=as_restored
+                    store, file, progress, overwrite=overwrite, check=check, revive=as_restored
                 )
             click.echo(
                 f"Tables restored to {store.description}: {done.written}."
@@ -122,10 +126,12 @@ def restore(file: Path, overwrite: bool) -> None:
             return done
 
     try:
-        kept = asyncio.run(read()).kept
+        done = asyncio.run(read())
     except OSError as error:
         raise SetupError(f"Cannot read {file} ({error.strerror}).") from None
-    if kept:
+    if done.damaged:
+        raise SetupError(f"Left out, because they cannot be read: {', '.join(done.damaged)}.")
+    if kept := done.kept:
         raise SetupError(
             f"Tables left as they are, because the store's game differs and may be newer: {kept}."
             " Add --overwrite to replace them."

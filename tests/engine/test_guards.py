@@ -1,7 +1,6 @@
 """Checks that play seldom meets, each of which keeps someone's game safe."""
 
 import json
-import re
 from functools import partial
 
 import pytest
@@ -10,13 +9,13 @@ from msgspec.structs import replace
 from luktao.chat.events import Edited, Message, Person
 from luktao.chat.replies import Button
 from luktao.engine.decide import decide
+from luktao.engine.restoring import as_restored
 from luktao.games import systems
 from luktao.platforms.terminal.table import private_chat
 from luktao.play.rulebook import Rulebook
 from luktao.reading.commands import Commands
 from luktao.rulebook import ENGINE, SHARED_COMMANDS
-from luktao.store.backup import BadBackup, backup, restore
-from luktao.table.restoring import as_restored
+from luktao.store.backup import backup, restore
 from luktao_rules.refusal import Refusal
 from tests.post.campaigns import everything_stored, exported, send_file
 from tests.support.driver import Driver
@@ -129,15 +128,6 @@ def test_no_button_or_roll_number_means_something_else_after_a_restore(played, t
     said = played.press("ann", played.group, roll).text
     assert "out of date" in said and "backup" not in said
     assert "#3" in played.say("ann", "/roll 1d6").text
-
-
-def test_a_damaged_table_in_a_backup_replaces_nothing(played, tmp_path):
-    played.run(backup(played.store, path := tmp_path / "backup"))
-    path.write_text(re.sub(r'"state":"[^"]*"', '"state":"e30="', path.read_text()))
-    before = everything_stored(played)
-    with pytest.raises(BadBackup, match="cannot be read"):
-        restored(played, path, overwrite=True)
-    assert everything_stored(played) == before
 
 
 @pytest.mark.parametrize(

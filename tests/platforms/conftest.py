@@ -70,8 +70,8 @@ def telegram(telegram_api):
 
 
 class Group:
-    def __init__(self, fake, chat, people, service, webhook):
-        self.fake, self.chat, self.people = fake, chat, people
+    def __init__(self, fake, chat, people, service, webhook, store):
+        self.fake, self.chat, self.people, self.store = fake, chat, people, store
         self._service, self._webhook = service, webhook
 
     async def post(self, event):
@@ -106,10 +106,10 @@ async def group(request, fake_line, line, fake_telegram, telegram_api, telegram,
     )
     if request.param == "line":
         webhook = LineWebhook(fake_line.secret, service.handle)
-        yield Group(fake_line, "C1", ("Uann", "Ubo", "Ugm"), service, webhook)
+        yield Group(fake_line, "C1", ("Uann", "Ubo", "Ugm"), service, webhook, store)
     else:
         inbox = Inbox(telegram, await identify(telegram_api), service.handle)
         webhook = TelegramWebhook(fake_telegram.token, inbox)
-        yield Group(fake_telegram, -100, (5, 6, 7), service, webhook)
+        yield Group(fake_telegram, -100, (5, 6, 7), service, webhook, store)
         assert not fake_telegram.open_taps
     await store.close()

@@ -46,6 +46,7 @@ async def test_a_message_in_each_kind_of_chat(fake_line, receive, chat, private)
             id=raw["webhookEventId"],
             place=Place("line", chat, private=private),
             sender=Person("Uann"),
+            sent_at=raw["timestamp"] / 1000,
             reply_token=raw["replyToken"],
             text="/ทอย 2d6",
             message_id=raw["message"]["id"],

@@ -53,6 +53,7 @@ async def test_a_message(fake_telegram, receive):
             id=f"{BOT['id']}:{update['update_id']}",
             place=GROUP,
             sender=Person("5", "Player5", "ann"),
+            sent_at=update["message"]["date"],
             chat_title="Table",
             text="/ทอย",
             message_id="1",
@@ -60,6 +61,11 @@ async def test_a_message(fake_telegram, receive):
             bot_handle="luktao_bot",
         )
     ]
+
+
+async def test_a_sticker_is_a_post_in_a_group_only(fake_telegram, receive):
+    stickers = (fake_telegram.message(chat, ANN, sticker={"file_id": "s"}) for chat in (CHAT, ANN))
+    assert [(each.place, each.text) for each in await receive(*stickers)] == [(GROUP, "")]
 
 
 async def test_only_a_forum_topic_is_a_topic(fake_telegram, receive):

@@ -6,13 +6,13 @@ from luktao.chat.events import Event, Message, Removed, Tap, Tick
 from luktao.engine import compose, running, taps, trimming
 from luktao.engine.interface import Outcome
 from luktao.engine.steps import step
-from luktao.engine.upgrade import upgrade
+from luktao.engine.upgrade import open_table
 from luktao.play import deadlines, members
 from luktao.play.rulebook import Rulebook
 from luktao.play.system import NO_GAME, AnyContext, AnySystem, Context
 from luktao.reading.messages import Candidate, CommandLine, Proof, Split
 from luktao.table import lifetime, limits
-from luktao.table.codec import FORMAT, Outdated, decode_table, encode
+from luktao.table.codec import FORMAT, encode
 from luktao.table.logs import Logs
 from luktao.table.table import Table
 from luktao.table.world import World
@@ -24,11 +24,9 @@ def decide(
     rulebook: Rulebook[AnySystem], state: bytes | None, event: Event, world: World
 ) -> Outcome | None:
     logs, split = Logs(world), Split()
-    try:
-        table = decode_table(state) if state else _new_table(rulebook, event, world)
-    except Outdated:
-        assert state
-        table = upgrade(rulebook, state, world, logs)
+    table = (
+        open_table(rulebook, state, world, logs) if state else _new_table(rulebook, event, world)
+    )
     if isinstance(event := taps.typed_tap(event) or event, Message):
         split = rulebook.split(event.text, event.bot_handle)
         if not (split.lines or logs.edits or _listens_to(table, event, world.now)):
@@ -119,7 +117,8 @@ def _read_message(ctx: AnyContext, message: Message, split: Split) -> None:
         members.keep_pace(ctx, 0)
     if expected and expected.file_until > ctx.world.now and not (message.file or split.lines):
         return
-    if not (split.lines or expected or message.place.private):
+    is_answer = expected and (message.text or message.file)
+    if not (split.lines or is_answer or message.place.private):
         return
     if not _admit(ctx, len(split.lines) or 1):
         return

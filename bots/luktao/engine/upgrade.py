@@ -13,7 +13,7 @@ from luktao.reading.messages import Candidate, CommandLine
 from luktao.reading.reader import read
 from luktao.table import undo
 from luktao.table.actions import Action
-from luktao.table.codec import FORMAT, decode, encode, figures_in
+from luktao.table.codec import FORMAT, Outdated, decode, decode_table, encode, figures_in
 from luktao.table.format1 import EntryUpgrader, OldEntry
 from luktao.table.game import Request
 from luktao.table.logs import JOURNAL, OFFERS, STORY, UNDO, Logs
@@ -33,7 +33,14 @@ class _OldUndoStep(Struct):
     secret: bool = False
 
 
-def upgrade(rulebook: Rulebook[AnySystem], state: bytes, world: World, logs: Logs) -> Table:
+def open_table(rulebook: Rulebook[AnySystem], state: bytes, world: World, logs: Logs) -> Table:
+    try:
+        return decode_table(state)
+    except Outdated:
+        return _upgrade(rulebook, state, world, logs)
+
+
+def _upgrade(rulebook: Rulebook[AnySystem], state: bytes, world: World, logs: Logs) -> Table:
     old_steps = logs.read(UNDO, _OldUndoStep)
     old_entries = {log: logs.read(log, OldEntry) for log in (JOURNAL, STORY)}
     old = decode(state, Stored)

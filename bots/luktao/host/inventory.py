@@ -56,5 +56,5 @@ async def _listing(store: Store, table: str) -> Listing | None:
         # Anyone can name a group, and the name must not drive the host's terminal.
         listing.title = "".join(filter(str.isprintable, glance.title))
         minutes = (member.minute for member in glance.members.values())
-        listing.used_at = getattr(glance, "used_at", 0) or max(minutes, default=0)
+        listing.used_at = glance.used_at or max(minutes, default=0)
     return listing

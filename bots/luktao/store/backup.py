@@ -20,6 +20,8 @@ FORMAT = 1
 
 Progress = Callable[[int, int], None]
 """Told how many tables are done, and of how many."""
+Check = Callable[[bytes, dict[str, list[bytes]]], None]
+"""Raises `Unreadable` for a state and logs that could not be played."""
 Revive = Callable[[bytes, bytes | None], bytes]
 """From a backup's state, and the one that it replaces, to the state to store."""
 
@@ -33,6 +35,8 @@ class Restored(Struct):
     unchanged: int = 0
     kept: int = 0
     """Tables left alone, because the store has a different game under their id or in their chat."""
+    damaged: list[str] = []
+    """The tables that were left out."""
 
 
 class _Header(Struct):
@@ -74,22 +78,30 @@ async def restore(
     progress: Progress | None = None,
     *,
     overwrite: bool = False,
+    check: Check = lambda state, logs: None,
     revive: Revive = lambda state, replaced: state,
 ) -> Restored:
     """A game that is already in the store may be the newer one, so it stays unless `overwrite`."""
     # Reading the file through once finds any damage before anything is written.
-    total = 0
+    result, done, total = Restored(), 0, 0
     for record in _read(path):
         if isinstance(record, TableRecord):
             total += 1
             try:
-                revive(record.state, None)
+                check(record.state, record.logs)
             except Unreadable as error:
-                raise BadBackup(f"In {path}, table {record.id} cannot be read: {error}") from None
-    result, done = Restored(), 0
+                result.damaged.append(record.id)
+                if overwrite:
+                    raise BadBackup(
+                        f"In {path}, table {record.id} cannot be read: {error}."
+                        " Without --overwrite, the other tables are restored."
+                    ) from None
     for record in _read(path):
         if isinstance(record, Signposts):
             await store.put_signposts(record)
+            continue
+        done += 1
+        if record.id in result.damaged:
             continue
         current = await store.dump_table(record.id)
         revived = replace(record, state=revive(record.state, current.state if current else None))
@@ -99,7 +111,6 @@ async def restore(
             result.written += 1
         else:
             result.kept += 1
-        done += 1
         if progress:
             progress(done, total)
     return result

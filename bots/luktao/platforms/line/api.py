@@ -15,12 +15,7 @@ from luktao.chat.platform import (
     TokenSpent,
     TryLater,
 )
-from luktao.chat.transport import (
-    DOWNLOAD_TIMEOUT,
-    MOST_CONNECTIONS,
-    proxy_for,
-    read_file,
-)
+from luktao.chat.transport import DOWNLOAD_TIMEOUT, MOST_CONNECTIONS, proxy_for, read_file
 
 API_HOST = "https://api.line.me"
 DATA_HOST = "https://api-data.line.me"

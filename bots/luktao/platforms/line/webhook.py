@@ -60,6 +60,7 @@ class _Event(Struct, rename="camel"):
     type: str
     webhook_event_id: str
     source: _Source | None = None
+    timestamp: int = 0
     mode: str = "active"
     reply_token: str = ""
     message: _Content | None = None
@@ -113,6 +114,7 @@ def _translate(event: _Event) -> Event | None:
         "id": event.webhook_event_id,
         "place": Place("line", chat, private=private),
         "sender": Person(source.user_id) if source.user_id else None,
+        "sent_at": event.timestamp / 1000,
         "reply_token": event.reply_token,
     }
     # On standby another service has the chat: nothing is answered, but what is gone is still gone.

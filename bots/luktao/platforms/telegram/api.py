@@ -12,12 +12,7 @@ from telegram import Bot, error
 from telegram.request import BaseRequest, RequestData
 
 from luktao.chat.platform import ChatClosed, ChatMoved, Rejected, SendFailed, TokenRefused, TryLater
-from luktao.chat.transport import (
-    DOWNLOAD_TIMEOUT,
-    MOST_CONNECTIONS,
-    proxy_for,
-    read_file,
-)
+from luktao.chat.transport import DOWNLOAD_TIMEOUT, MOST_CONNECTIONS, proxy_for, read_file
 
 API_HOST = "https://api.telegram.org"
 JSON_HEADERS = {"Content-Type": "application/json"}

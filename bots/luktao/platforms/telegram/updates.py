@@ -53,6 +53,7 @@ class Keyboard(Struct):
 class Message(Struct):
     message_id: int
     chat: Chat
+    date: int = 0
     sender: User | None = field(name="from", default=None)
     sender_chat: Chat | None = None
     text: str = ""
@@ -60,6 +61,10 @@ class Message(Struct):
     entities: list[Entity] = []
     caption_entities: list[Entity] = []
     document: Document | None = None
+    sticker: object = None
+    photo: object = None
+    voice: object = None
+    video: object = None
     is_topic_message: bool = False
     message_thread_id: int = 0
     reply_to_message: Quoted | None = None
@@ -108,6 +113,7 @@ def translate(update: Update, me: User) -> Event | None:
     event_id = f"{me.id}:{update.update_id}"
     if message := update.message:
         common = _common(event_id, message)
+        common["sent_at"] = message.date
         return _notice(message, me, common) or _spoken(message, me, common)
     if (tap := update.callback_query) and tap.message:
         common = _common(event_id, tap.message) | {"sender": _person(tap.sender)}
@@ -165,12 +171,18 @@ def _is_own_words(message: Message) -> bool:
     return not (from_a_bot or message.forward_origin or message.via_bot)
 
 
+def _shows_presence(message: Message) -> bool:
+    """In a group, a post with no words still shows that its sender is there."""
+    media = message.sticker or message.photo or message.voice or message.video
+    return bool(media) and message.chat.type != "private"
+
+
 def _spoken(message: Message, me: User, common: dict[str, Any]) -> Event | None:
     text = message.text or message.caption
     if message.forward_origin and message.document:
         # Forwarding is how an exported file reaches another group. Its caption is not a command.
         text = ""
-    elif not _is_own_words(message) or not (text or message.document):
+    elif not _is_own_words(message) or not (text or message.document or _shows_presence(message)):
         return None
     mentions = tuple(
         Mention(utf16_slice(text, entity.offset, entity.length), str(entity.user.id))
