@@ -3,10 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from typing import Generic
 
-from msgspec import Raw
+from msgspec import Raw, Struct, field
 from msgspec.structs import replace
 
 from luktao.chat.events import Event, Message, Place, Tap
@@ -30,44 +29,42 @@ from luktao_rules.refusal import Refusal
 _LONGEST_NARRATION = 300
 
 
-@dataclass(slots=True)
-class Page:
+class Page(Struct):
     """What one step says in one place."""
 
     place: Place
     scene: str
     secret: bool = False
     """For the speaker and the GM alone. In a group it is kept, and not sent."""
-    lines: list[str] = field(default_factory=list)
-    facts: list[Fact] = field(default_factory=list)
-    rolls: list[Roll] = field(default_factory=list)
-    loose_dice: dict[int, list[int]] = field(default_factory=dict)
+    lines: list[str] = []
+    facts: list[Fact] = []
+    rolls: list[Roll] = []
+    loose_dice: dict[int, list[int]] = {}
     """Those that have fallen, and have no roll's number yet."""
-    passers: list[Text] = field(default_factory=list)
+    passers: list[Text] = []
     """Those whom the last line says have passed."""
-    undone: list[int] = field(default_factory=list)
+    undone: list[int] = []
     reveals: int = 0
-    cards: list[Card] = field(default_factory=list)
-    choices: list[Choice] = field(default_factory=list)
+    cards: list[Card] = []
+    choices: list[Choice] = []
     one_answer: bool = False
     """The choices answer one question, so tapping any of them spends them all."""
-    typed_buttons: list[Button] = field(default_factory=list)
+    typed_buttons: list[Button] = []
     attachment: Attachment | None = None
     whisper: str = ""
-    awaited: list[str] = field(default_factory=list)
+    awaited: list[str] = []
     shows_waits: bool = False
-    mentions: list[str] = field(default_factory=list)
+    mentions: list[str] = []
 
 
-@dataclass(slots=True)
-class Step:
+class Step(Struct):
     """One command, tap or deadline: the unit that is refused, journalled and undone."""
 
     action: Action = field(default_factory=lambda: Action(""))
-    pages: dict[tuple[Place, bool], Page] = field(default_factory=dict)
-    entries: list[facts.Entry] = field(default_factory=list)
+    pages: dict[tuple[Place, bool], Page] = {}
+    entries: list[facts.Entry] = []
     """What it added to the journal, once it is over."""
-    rolls: list[int] = field(default_factory=list)
+    rolls: list[int] = []
     actor: int = 0
     """The character that a button or `/as` has chosen."""
     secretly: bool = False
@@ -200,10 +197,8 @@ class Draft(ABC, Generic[SheetT, SceneT]):
 
     @property
     def page(self) -> Page:
-        key = self.place, self.in_secret
-        if key not in self.step.pages:
-            self.step.pages[key] = Page(self.place, self.scene_id, key[1])
-        return self.step.pages[key]
+        pages, key = self.step.pages, (self.place, self.in_secret)
+        return pages.get(key) or pages.setdefault(key, Page(self.place, self.scene_id, key[1]))
 
     def die(self, sides: int) -> int:
         if len(self.faces) >= MOST_DICE and isinstance(self.event, Message | Tap):

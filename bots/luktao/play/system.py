@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any, Generic, Protocol
 
 from msgspec import Raw, Struct
@@ -33,8 +32,7 @@ TURN = "wait.turn"
 REQUEST = "wait.approval"
 
 
-@dataclass
-class Wait:
+class Wait(Struct):
     """Something the game waits for. Worked out from the state, never stored."""
 
     key: str
@@ -213,7 +211,6 @@ class System(ABC, Generic[SheetT, SceneT]):
 AnySystem = System[Any, Any]
 
 
-@dataclass(slots=True)
 class GameView(View[SheetT, SceneT]):
     """A view that knows its game and its language. All reading starts from one."""
 
@@ -261,8 +258,8 @@ class GameView(View[SheetT, SceneT]):
         """The one in use first."""
         if (member := self.table.members.get(user)) is None:
             return []
-        owned = [each for each in self._game.characters.values() if each.owner == user]
-        return sorted(owned, key=lambda each: each.id != member.character)
+        owned: list[Figure] = [e for e in self._game.characters.values() if e.owner == user]
+        return sorted(owned, key=lambda each: each.id != member.character) if owned[1:] else owned
 
     @property
     def saved(self) -> dict[str, str]:

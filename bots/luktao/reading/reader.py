@@ -1,9 +1,10 @@
 """The one reader: from a line and the speaker's view to the actions that it could mean."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import groupby, islice
 from typing import Any, Protocol, Self, get_origin
+
+from msgspec import Struct
 
 from luktao.chat.replies import MOST_BUTTONS
 from luktao.reading.commands import Command
@@ -41,8 +42,7 @@ class Speaker(Protocol):
         """The view to read with, and the word's forms, its command last. May refuse."""
 
 
-@dataclass(slots=True)
-class Reading:
+class Reading(Struct):
     action: Action
     unread: str = ""
     refusal: Refusal | None = None
@@ -57,8 +57,7 @@ class Reading:
         return not self.label
 
 
-@dataclass(slots=True)
-class _Attempt:
+class _Attempt(Struct):
     typed: Typed[Any]
     command: Command | None = None
     trouble: Refusal | Unclear | None = None
@@ -145,8 +144,12 @@ def _fill(command: Command, typed: Typed[Any], keyword: OneOf) -> bool:
     slots = {name: each.slot for name, each in command.parameters.items() if each.slot}
     finders = {name: slot.find(typed.view) for name, slot in slots.items() if slot.find}
     terms = [term for finder in finders.values() for term in finder.terms]
-    if terms or command.keywords or command.fillers:
-        typed.read(*terms, keyword, OneOf(command.fillers, len(command.fillers)))
+    if command.keywords:
+        terms.append(keyword)
+    if command.fillers:
+        terms.append(OneOf(command.fillers, len(command.fillers)))
+    if terms:
+        typed.read(*terms)
     if command.keywords and not keyword:
         return False
     for name, finder in finders.items():

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from luktao.reading.terms import Folded, Names, Number, Term
 from luktao.text.catalog import spellings, vocabulary
@@ -23,7 +25,7 @@ class Unclear(Exception):
         self.typed, self.names = typed, names
 
 
-class _Found(NamedTuple):
+class _Found(Struct):
     start: int
     end: int
     term: Term[Any] | None = None

@@ -72,7 +72,7 @@ def on_sheets(
         return {each.name: each.name for each in found} | others
 
     owners = list(figures)
-    quiet = [*others, *(each for each in owners if each.veiled)]
+    quiet = [each for each in (*others, *owners) if each.veiled or each not in owners]
     unlisted = names(view.known, quiet) if quiet else None
     return Names(names(view, owners), most, unlisted=unlisted, optional=optional)
 

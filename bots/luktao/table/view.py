@@ -1,10 +1,10 @@
 """A table as one person may see it in one place. Secrets leave through here or not at all."""
 
-import dataclasses
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any, Generic, Self
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from luktao.table.codec import decode
@@ -17,8 +17,7 @@ from luktao.table.table import Table
 _SECRET = b'"audience":"author_and_gm"'
 
 
-@dataclasses.dataclass(slots=True)
-class View(Generic[SheetT, SceneT]):
+class View(Struct, Generic[SheetT, SceneT]):
     """The game and the logs are private to it, and it gives characters without their sheets."""
 
     table: Table
@@ -32,7 +31,7 @@ class View(Generic[SheetT, SceneT]):
     """The character that a button or `/as` has chosen, if any."""
 
     def but(self, **changes: Any) -> Self:
-        return dataclasses.replace(self, **changes)
+        return replace(self, **changes)
 
     @property
     def known(self) -> Self:

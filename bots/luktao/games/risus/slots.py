@@ -76,7 +76,7 @@ def spot_habits(line: str) -> list[Candidate]:
 
 
 def to_defend(view: View) -> list[Figure]:
-    return [] if view.secretly else awaited_defenders(view)
+    return awaited_defenders(view) if view.scene.exchanges and not view.secretly else []
 
 
 def rollers(view: View) -> list[Figure]:
