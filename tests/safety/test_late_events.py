@@ -33,6 +33,15 @@ def test_a_post_from_before_someone_left_does_not_seat_them_again(table, text, h
     assert reaches_the_table(table)
 
 
+def test_chatter_shows_that_a_player_is_back_and_has_a_say(table):
+    table.say("gm", "/lang en\n/gm")
+    table.say("ann", "/roll 1d6")
+    table.leave("ann")
+    assert post(table, "I am back.", sent_at=START + 60).replies == []
+    table.say("gm", "/forget table")
+    assert "Another player" in table.say("gm", "/confirm").text
+
+
 def test_prose_with_no_time_on_it_seats_nobody_who_has_left(table):
     table.say("gm", "/lang en\n/gm\n/story start\n/npc Ogre\nBrute(3)")
     table.say("ann", "Hello.")

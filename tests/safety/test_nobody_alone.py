@@ -4,8 +4,10 @@ from random import Random
 
 import pytest
 
-from luktao.table.codec import decode, figures_in
+from luktao.table.codec import decode
 from luktao.table.facts import Entry
+from luktao.table.figure import Figure
+from luktao.table.undo import characters_in, parts_of
 from tests.post.campaigns import GAMES
 from tests.support.bare import GROUP, BareTable, in_private
 
@@ -16,7 +18,16 @@ ACTS = """
 /claim {hero}|/use {hero}|/as {hero} remove {hero}|/as {hero} forget me|/as {hero} confirm|/ok
 /as {hero} forget table|/roll 1d6|{sheet}|{npc}|{churn}|/forget table\t/confirm|/forget me\t/confirm
 /gm\t/remove {hero} {other}\t/forget table\t/confirm|/undo\t/undo\t/undo\t/undo|I was here.|/ok all
+/edit {hero} name Nobody|/npc {hero}|{rewrite}|{rewrite}
 """.strip().replace("\n", "|").replace("\t", "\n").split("|")  # fmt: skip
+
+
+def characters_of(table):
+    return characters_in(parts_of(table.stored.game)).values()
+
+
+def sheet_in(character):
+    return [decode(character, dict).get(key) for key in ("owner", "name", "sheet")]
 
 
 def record_of(table, people):
@@ -44,6 +55,7 @@ def test_no_one_person_erases_what_is_anothers(game, seed):
     others = [each for each in people if each != lone]
     leavers = others[1:]
     record = record_of(table, others)
+    sheets = {decode(each, Figure).owner: sheet_in(each) for each in characters_of(table)}
 
     for _ in range(80):
         luck = chance.random()
@@ -61,6 +73,7 @@ def test_no_one_person_erases_what_is_anothers(game, seed):
                 other=other,
                 sheet=cast.sheet.format(name=hero),
                 npc=cast.npc.format(name=hero, trait="Knife"),
+                rewrite=f"/edit {hero} " + ("Cook(1), Bum(1)" if game == "risus" else "Str 0"),
                 churn="\n".join(f"/settings budget {n}" for n in range(11, 21)),
             )
             table.say(lone, act, in_private(lone) if luck > 0.85 else GROUP)
@@ -68,6 +81,5 @@ def test_no_one_person_erases_what_is_anothers(game, seed):
 
     assert record_of(table, others) == record
     for person in set(owners) - {lone}:
-        said = table.say(person, f"/claim Hero{person}").text
-        names = [each.name for each in figures_in(table.stored.game) if each.owner == person]
-        assert "I'll keep it until" in said or names[0].startswith(f"Hero{person}")
+        kept = [each.character for each in table.stored.members[person].set_aside]
+        assert sheets[person] in [sheet_in(each) for each in (*kept, *characters_of(table))]

@@ -70,6 +70,8 @@ def _forget_speaker(ctx: AnyContext) -> ToConfirm | None:
         table.last_gm = ""
     table.gm_votes = {by: heir for by, heir in table.gm_votes.items() if me.id not in (by, heir)}
     del table.members[me.id]
+    for kept in (each for member in table.members.values() for each in member.set_aside):
+        kept.changed_by = ERASED if kept.changed_by == me.id else kept.changed_by
     for who in ids:
         del ctx.game.characters[who]
     ctx.game.requests = [each for each in ctx.game.requests if each.user != me.id]

@@ -2,13 +2,16 @@
 
 from typing import Annotated
 
-from luktao.play import cast, waits
-from luktao.play.pauses import Blocked, Question
+from msgspec.structs import replace
+
+from luktao.chat.replies import Card
+from luktao.play import cast, safekeeping, waits
+from luktao.play.pauses import Blocked, ForTheGm, Question
 from luktao.play.system import AnyContext, AnyView
 from luktao.reading.commands import Commands
 from luktao.reading.slots import NothingToActOn, Says
 from luktao.slots.characters import one_of
-from luktao.slots.table import ParkedScene, SetAsideId, anything_to_claim, set_aside, unclaimed
+from luktao.slots.table import ParkedScene, RemovedId, anything_to_claim, set_aside, unclaimed
 from luktao.table import limits
 from luktao.table.actions import Choice, action
 from luktao.table.codec import decode
@@ -41,40 +44,70 @@ def _players(view: AnyView) -> list[Figure]:
 
 
 @commands.add("claim", "characters", leftover=anything_to_claim)
-def claim(ctx: AnyContext, hero: Annotated[AnyCharacter | None, one_of(_players)] = None) -> None:
+def claim(
+    ctx: AnyContext, hero: Annotated[AnyCharacter | None, one_of(_players)] = None
+) -> ForTheGm | None:
     me = ctx.me
-    if not hero:
+    if not hero or (hero.owner == me.id and me.set_aside):
         welcome(ctx)
-        if removed := set_aside(ctx.view):
-            ctx.say("claim.set_aside")
-        for each, _ in removed:
-            label = ctx.t("button.claim", name=each.name)
-            ctx.offer(Choice(label, action("claim/back", who=each.id), me.id))
-        return
+        _offer_what_is_kept(ctx)
+        return None
     if hero.owner:
-        raise Refusal("claim.taken", name=hero.name, player=ctx.person(hero.owner).text)
+        player = ctx.person(hero.owner).text
+        # The wrong person may have claimed it. The GM judges that, but never for their own gain.
+        if not hero.claimed or hero.owner == me.id or ctx.is_gm:
+            raise Refusal("claim.taken", name=hero.name, player=player)
+        if not ctx.step.approved:
+            if ctx.tapped:
+                raise Refusal("claim.taken_by_mistake", name=hero.name, player=player)
+            return ForTheGm(hero.id, ctx.t("claim.taken", name=hero.name, player=player))
     _give_to_speaker(ctx, hero)
     hero.claimed = True
     # On LINE, the buttons under the import's reply went when this reply came.
     _offer_claims(ctx)
     ctx.page.shows_waits = any(hero in wait.characters for wait in waits.current(ctx))
+    return None
+
+
+def _offer_what_is_kept(ctx: AnyContext) -> None:
+    if ctx.me.set_aside:
+        ctx.say("claim.set_aside")
+    for each, kept in set_aside(ctx.view):
+        label = ctx.t("button.claim", name=each.name)
+        if kept.changed_by:
+            label = ctx.t(
+                "button.earlier_sheet", name=each.name, by=ctx.person(kept.changed_by).text
+            )
+        wanted = action("claim/back", who=each.id, earlier=bool(kept.changed_by))
+        wanted.typed = label
+        ctx.offer(Choice(label, wanted, ctx.user))
 
 
 @commands.form("claim/back")
-def bring_back(ctx: AnyContext, who: SetAsideId) -> None:
-    kept = next((kept for each, kept in set_aside(ctx.view) if each.id == who), None)
-    if kept is None:
+def bring_back(ctx: AnyContext, who: RemovedId, earlier: bool = False) -> ForTheGm | None:
+    versions = {(each.id, bool(kept.changed_by)): kept for each, kept in set_aside(ctx.view)}
+    if (kept := versions.get((who, earlier))) is None:
         raise Refusal("tap.stale")
     if kept.system != ctx.system.name:
-        if ctx.game.characters:
+        if ctx.game.chosen:
             raise Refusal("claim.other_game", system=ctx.t(f"{kept.system}.title"))
         ctx.start_game(ctx.rulebook.systems[kept.system], {})
     hero = decode(kept.character, ctx.system.character_type)
-    cast.require_room_for_one_more(ctx)
-    cast.make_name_unique(ctx, hero)
-    _give_to_speaker(ctx, hero)
-    ctx.game.characters[who], ctx.game.chosen = hero, True
-    cast.drop_what_is_back(ctx)
+    if now := ctx.game.characters.get(who):
+        cast.require_theirs(ctx, now)
+        # Shown whatever the GM says, so that its player can always copy it.
+        ctx.show(Card(hero.name, tuple(ctx.system.sheet_rows(ctx.view, hero))))
+        if waiting := cast.change(ctx, replace(now, sheet=hero.sheet)):
+            return waiting
+        ctx.tell("character.edited", name=now)
+    else:
+        cast.require_room_for_one_more(ctx)
+        cast.make_name_unique(ctx, hero)
+        _give_to_speaker(ctx, hero)
+        ctx.game.characters[who], ctx.game.chosen = hero, True
+    ctx.me.set_aside.remove(kept)
+    safekeeping.let_go_of_those_back(ctx)
+    return None
 
 
 def _give_to_speaker(ctx: AnyContext, hero: AnyCharacter) -> None:

@@ -9,7 +9,7 @@ from msgspec import convert
 from msgspec.structs import replace
 
 from luktao.chat.replies import Row
-from luktao.play import cards, cast
+from luktao.play import cards, cast, safekeeping
 from luktao.play.pauses import ForTheGm
 from luktao.play.system import AnyContext, Written
 from luktao.reading.commands import Commands
@@ -138,7 +138,7 @@ def remove(ctx: AnyContext, heroes: Removed) -> ForTheGm | None:
     ctx.tell("character.removed", names=listed(heroes))
     for hero in heroes:
         if ctx.game.characters.pop(hero.id, None):
-            cast.set_aside(ctx, hero, ctx.system.name)
+            safekeeping.keep_removed(ctx, hero, ctx.system.name)
     if any(hero.owner not in ("", ctx.user) for hero in heroes):
         ctx.say("claim.can_bring_back")
     return None

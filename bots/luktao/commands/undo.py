@@ -1,6 +1,6 @@
 """`/undo`: taking back the newest change."""
 
-from luktao.play import cards, cast, dispatch
+from luktao.play import cards, dispatch, safekeeping
 from luktao.play.system import AnyContext
 from luktao.reading.commands import Commands
 from luktao.table import limits
@@ -30,14 +30,14 @@ def undo(ctx: AnyContext) -> None:
     ctx.logs.replace_newest(UNDO, len(later) + 1, later)
     ctx.set_game(last.system, put_back(ctx.table.game, last.before))
     for who in characters.keys() - ctx.game.characters.keys():
-        cast.set_aside(ctx, characters[who], view.system.name)
-    cast.drop_what_is_back(ctx)
+        safekeeping.keep_removed(ctx, characters[who], view.system.name)
+    safekeeping.let_go_of_those_back(ctx)
     ctx.step.replaced_game, ctx.page.undone = True, last.rolls
     ctx.tell("undo.done", name=ctx.person(ctx.user), what=_describe(ctx, last))
     view = ctx.view
     for each in view.figures if same_system else ():
         now = cards.glance(view, each)
-        if now != before.get(each.id) and len(ctx.page.lines) < _MOST_LINES:
+        if now[1:] and now != before.get(each.id) and len(ctx.page.lines) < _MOST_LINES:
             ctx.say("undo.restored", name=each, values=" · ".join(row.text for row in now[1:]))
 
 
@@ -52,7 +52,7 @@ def _newest(ctx: AnyContext) -> tuple[UndoStep, list[bytes]]:
 
 def _describe(ctx: AnyContext, step: UndoStep) -> Text:
     numbers = "".join(f" #{number}" for number in step.rolls)
-    if not step.user:
+    if not (step.user or step.command):
         return ctx.t("undo.automatic") + numbers
     named = step.command in ctx.t.words["command"] and not step.secret
     what = ctx.t.command(step.command) if named else ctx.t("undo.a_change")

@@ -58,7 +58,9 @@ def _listens_to(table: Table, chatter: Message, now: float) -> bool:
     if table.recording or chatter.place.private:
         return True
     member = table.members.get(chatter.sender.id) if chatter.sender else None
-    return bool(member and (member.expected or members.is_gm_unnoticed(table, member.id, now)))
+    if member is None:
+        return False
+    return bool(member.expected) or member.gone or members.is_gm_unnoticed(table, member.id, now)
 
 
 def _new_table(rulebook: Rulebook[AnySystem], event: Event, world: World) -> Table:
@@ -113,6 +115,8 @@ def _admit(ctx: AnyContext, commands: int) -> bool:
 def _read_message(ctx: AnyContext, message: Message, split: Split) -> None:
     member = ctx.table.members.get(ctx.user)
     expected = member.expected if member else None
+    if member and member.gone and message.sender:
+        members.seat(ctx, message.sender, by_command=False)
     if members.is_gm_unnoticed(ctx.table, ctx.user, ctx.world.now):
         members.keep_pace(ctx, 0)
     if expected and expected.file_until > ctx.world.now and not (message.file or split.lines):

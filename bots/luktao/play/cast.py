@@ -2,20 +2,18 @@
 
 from copy import deepcopy
 
-from msgspec import Raw, Struct
+from msgspec import Struct
 from msgspec.structs import replace
 
-from luktao.play import dispatch
+from luktao.play import dispatch, safekeeping
 from luktao.play.pauses import Blocked, ForTheGm, Question
 from luktao.play.system import AnyContext, AnyView, Context, GameView
 from luktao.reading.slots import NothingToActOn
 from luktao.table import limits
 from luktao.table.actions import Choice, action
-from luktao.table.codec import decode, encode
 from luktao.table.facts import Text
 from luktao.table.figure import Figure
 from luktao.table.game import AnyCharacter, Character, SceneT, SheetT
-from luktao.table.table import SetAside
 from luktao.telling.phrases import as_text
 from luktao.text.fold import name_key, one_line
 from luktao_rules.refusal import Refusal
@@ -37,6 +35,9 @@ def acting(view: AnyView) -> Figure:
     if (member := view.table.members.get(view.user)) is None:
         raise Refusal("person.anonymous")
     way_out = Choice(view.t("button.new"), action("new"))
+    if member.set_aside:
+        way_out = Choice(view.t.command("claim"), action("claim"))
+        raise Blocked("character.was_removed", way_out, name=member.name)
     raise Blocked("character.none", way_out, name=member.name or view.t("person.someone"))
 
 
@@ -106,6 +107,7 @@ def change(ctx: AnyContext, copy: AnyCharacter, *, harmless: bool = False) -> Fo
     if not harmless and needs_the_gm(ctx, copy):
         return ForTheGm(copy.id)
     ctx.step.wrote_text = True
+    safekeeping.keep_earlier_version(ctx, ctx[copy.id])
     if not copy.npc:
         copy.revision = ctx.game.next_id()
     ctx.game.characters[copy.id] = copy
@@ -115,22 +117,6 @@ def change(ctx: AnyContext, copy: AnyCharacter, *, harmless: bool = False) -> Fo
 def require_room_for_one_more(ctx: AnyContext) -> None:
     if len(ctx.view.known.figures) >= limits.CHARACTERS:
         raise Refusal("character.too_many", most=limits.CHARACTERS)
-
-
-def set_aside(ctx: AnyContext, character: AnyCharacter, system: str) -> None:
-    """Undo forgets, so a player keeps a character that someone else takes out of the game."""
-    if character.owner != ctx.user and (player := ctx.table.members.get(character.owner)):
-        kept = SetAside(system, Raw(encode(character)))
-        player.set_aside = [*player.set_aside, kept][-limits.CHARACTERS_A_PLAYER :]
-
-
-def drop_what_is_back(ctx: AnyContext) -> None:
-    for player in ctx.table.members.values():
-        player.set_aside = [
-            each
-            for each in player.set_aside
-            if decode(each.character, Figure).id not in ctx.game.characters
-        ]
 
 
 def challenger(

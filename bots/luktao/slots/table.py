@@ -3,12 +3,13 @@
 from typing import Annotated
 
 from luktao.chat.events import Person
+from luktao.play import safekeeping
 from luktao.play.system import AnyView
 from luktao.reading.slots import NothingToActOn, Slot
 from luktao.reading.terms import Names
 from luktao.reading.typed import Typed
 from luktao.slots.characters import mentioned
-from luktao.table.codec import Unreadable, decode, figures_in, summary
+from luktao.table.codec import Unreadable, figures_in, summary
 from luktao.table.figure import Figure
 from luktao.table.table import SetAside, Summary
 from luktao.table.world import SenderTables
@@ -80,12 +81,14 @@ def unclaimed(view: AnyView) -> list[Figure]:
 
 
 def set_aside(view: AnyView) -> list[tuple[Figure, SetAside]]:
-    """The speaker's characters that someone else took out of the game."""
-    member = view.table.members.get(view.user)
-    return [(decode(each.character, Figure), each) for each in member.set_aside] if member else []
+    return safekeeping.kept_for(view.table.members.get(view.user))
 
 
-SetAsideId = Annotated[int, Slot(lambda view: Names({e.name: e.id for e, _ in set_aside(view)}))]
+def _removed_by_name(view: AnyView) -> Names[int]:
+    return Names({each.name: each.id for each, kept in set_aside(view) if not kept.changed_by})
+
+
+RemovedId = Annotated[int, Slot(_removed_by_name)]
 
 
 def anything_to_claim(typed: Typed[AnyView]) -> None:

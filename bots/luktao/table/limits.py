@@ -8,6 +8,8 @@ _KB, _MB, _DAY = 1000, 1000_000, 24 * 3600
 
 CHARACTERS = 200
 CHARACTERS_A_PLAYER = 10
+SET_ASIDE = 2 * CHARACTERS_A_PLAYER
+"""For one player: each character as it was removed, and as it was before it was changed."""
 NAME = 100
 SHEET = 5000
 SAVED_ROLLS = 50

@@ -17,10 +17,12 @@ class Expected(Struct, omit_defaults=True):
 
 
 class SetAside(Struct):
-    """A character that someone else took out of the game, kept for its player."""
+    """A character as it was before someone else removed or rewrote it, kept for its player."""
 
     system: str
     character: Raw
+    changed_by: str = ""
+    """Empty for one that was removed."""
 
 
 class Member(Struct, omit_defaults=True):

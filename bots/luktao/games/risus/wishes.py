@@ -15,6 +15,7 @@ from luktao.slots.characters import on_sheets
 from luktao.table.figure import Figure
 from luktao.text.catalog import vocabulary
 from luktao_rules.refusal import Refusal
+from luktao_rules.risus import rolling
 from luktao_rules.risus.rolling import NO_CLICHE, Move
 from luktao_rules.risus.sheet import MOST_DICE, Gear
 
@@ -62,7 +63,22 @@ class Wish(Struct, frozen=True, omit_defaults=True):
         move = Move(cliche, self.pump, self.lucky, gear, self.half)
         if self.inappropriate and cliche != NO_CLICHE:
             move.fit = "inappropriate" if ctx.is_gm else "asked"
+        if hero.veiled and not ctx.view.sees_secrets:
+            _check_quietly(ctx, hero, move)
         return move
+
+
+def _check_quietly(ctx: Ctx, hero: Hero, move: Move) -> None:
+    """The rules' own refusals count the dice, which for a veiled sheet are the GM's secret."""
+    fight = ctx.scene.fight
+    try:
+        rolling.check(
+            hero.sheet,
+            move,
+            fight.spare(hero.id, move) if fight and hero.id in fight.fighters else 0,
+        )
+    except Refusal:
+        raise Refusal("risus.roll.not_on_veiled", name=hero.name) from None
 
 
 ANY = Wish()
