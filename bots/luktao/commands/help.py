@@ -81,8 +81,10 @@ def _for_this_moment(ctx: AnyContext) -> tuple[str, ...]:
 
 
 def _examples(ctx: AnyContext, word: str) -> list[str]:
-    stem = help_id(ctx.system.name, word)
-    return ctx.t(f"{stem}.examples").splitlines()
+    """Less those in another game's notation, once the table has chosen its own."""
+    system, claimant = ctx.system, ctx.rulebook.claimant
+    examples = ctx.t(f"{help_id(system.name, word)}.examples").splitlines()
+    return [e for e in examples if not ctx.game.chosen or claimant(e, system) is system] or examples
 
 
 def _rows(ctx: AnyContext, words: list[str]) -> tuple[Row, ...]:

@@ -79,6 +79,14 @@ def offer_a_fight(
     raise Blocked("fight.none", ctx.button("button.fight", "fight"))
 
 
-@commands.add("end", "gm", gm=True, everyday_word=True, needs=fights.in_a_fight, fillers=("fight",))
+@commands.add(
+    "end",
+    "gm",
+    gm=True,
+    everyday_word=True,
+    needs=fights.in_a_fight,
+    fillers=("fight",),
+    destructive=True,
+)
 def end(ctx: AnyContext) -> None:
     fights.end(ctx, [])

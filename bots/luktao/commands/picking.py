@@ -1,10 +1,15 @@
 """`/pick`: one thing from a list, a number from a range, or a percent chance."""
 
+from msgspec.structs import replace
+
 from luktao.play import cast
+from luktao.play.pauses import Question
 from luktao.play.system import AnyContext
 from luktao.reading.commands import Commands
 from luktao.reading.slots import Says
+from luktao.slots.inner import PickedUp
 from luktao.slots.lists import Listed, Percent, Range, SavedList
+from luktao.table.actions import Choice, action
 from luktao.table.facts import Text, Words
 from luktao.text.fold import one_line
 from luktao_rules.refusal import Refusal
@@ -27,6 +32,13 @@ def _announce(ctx: AnyContext, picked: Text, among: int) -> None:
 @commands.form("pick/saved", whole=True)
 def pick_from_saved(ctx: AnyContext, options: SavedList) -> None:
     pick_from(ctx, options)
+
+
+@commands.form("pick/up")
+def pick_up(ctx: AnyContext, taking: PickedUp, options: Listed) -> Question:
+    at_random = Choice(ctx.t.command("pick", ", ".join(options)), action("pick", options=options))
+    choices = [Choice(taking.typed, taking), at_random]
+    return Question("command.did_you_mean_it", [replace(each, user=ctx.user) for each in choices])
 
 
 @commands.form("pick/chance")

@@ -7,7 +7,7 @@ from luktao.play.pauses import Pause, Question
 from luktao.play.system import AnyContext
 from luktao.reading.commands import Commands
 from luktao.slots.dice import RollNumber
-from luktao.slots.inner import AnyRoll
+from luktao.slots.inner import AnyRoll, HintedRoll
 from luktao.table.actions import action
 from luktao.table.facts import Entry
 from luktao.table.view import without_veiled
@@ -38,6 +38,11 @@ def secret(ctx: AnyContext, roll: AnyRoll) -> Pause | None:
             ctx.button("button.reveal", "reveal", number=number),
         )
     return None
+
+
+@commands.form("roll/secret", rank=-1)
+def roll_in_secret(ctx: AnyContext, roll: HintedRoll) -> Pause | None:
+    return secret(ctx, roll)
 
 
 def _kept_secret(question: Question) -> Question:

@@ -24,7 +24,10 @@ from luktao_rules.refusal import Refusal, Who
 def run_lines(ctx: AnyContext, lines: list[CommandLine], file: str = "") -> None:
     """Each is read only once those before it have run, since it may name what they made."""
     for line in lines:
-        if (readings := read(ctx.view, line, file)) and not run(ctx, readings):
+        if not (readings := read(ctx.view, line, file)):
+            continue
+        rest = ([Reading(each)] for each in readings[0].then)
+        if not all(run(ctx, each) for each in (readings, *rest)):
             return
 
 

@@ -49,6 +49,15 @@ def fighters(view: AnyView) -> list[Figure]:
     return standing
 
 
+def teaming(
+    ctx: Context[SheetT, SceneT], named: list[Character[SheetT]]
+) -> list[Character[SheetT]]:
+    """Whom `/team` moves. A GM who names only players' characters means those, and no NPC."""
+    mine, fight = my_fighters(ctx), running(ctx.scene)
+    are_foes = all(fight.opposed(theirs.id, each.id) for theirs in named for each in mine)
+    return named if named[1:] and ctx.is_gm and not ctx.step.actor and are_foes else mine
+
+
 def my_fighters(ctx: Context[SheetT, SceneT]) -> list[Character[SheetT]]:
     return ctx.characters(fighters(ctx.view))
 

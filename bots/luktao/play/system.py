@@ -24,6 +24,7 @@ from luktao.table.table import Table
 from luktao.table.view import View
 from luktao.table.world import World
 from luktao.text.catalog import Language
+from luktao.text.fold import name_key
 from luktao_rules.turns import AnyFight, Fight
 
 NO_GAME = Raw(b"{}")
@@ -278,6 +279,13 @@ class GameView(View[SheetT, SceneT]):
     def is_playing(self) -> bool:
         fight = self.scene.fight
         return self.alone or bool(fight and any(e.id in fight.fighters for e in self.playable))
+
+    def is_for_the_game(self, word: str, text: str) -> bool:
+        """A friend's name is no evidence, for emotes are full of them. An enemy's is."""
+        if self.is_everyday(word) or not self.figures:
+            return False
+        typed, npcs = name_key(text), (each for each in self.figures if each.npc)
+        return not typed or any(typed.startswith(name_key(e.kind or e.name)) for e in npcs)
 
     def is_everyday(self, word: str) -> bool:
         return word in self.rulebook.everyday

@@ -52,6 +52,7 @@ class Traits(TypedDict, total=False):
     fillers: tuple[str, ...]
     leftover: Callable[[Typed[Any]], None] | None
     whole: bool
+    pairs_up: str
     rank: int
 
 
@@ -87,6 +88,8 @@ class Command:
     """May refuse what the slots left unread."""
     whole: bool = False
     """This form is meant only if it leaves nothing unread."""
+    pairs_up: str = ""
+    """The slot whose names may each be followed by an amount of their own."""
     rank: int = 0
     """A form of a higher rank is tried only when none of a lower one fits."""
 

@@ -7,8 +7,8 @@ from enum import Enum
 from functools import cache
 from typing import NamedTuple
 
-from luktao.text.catalog import vocabulary
-from luktao.text.fold import fold
+from luktao.text.catalog import languages, spellings, vocabulary
+from luktao.text.fold import fold, name_key
 
 _PREFIXED = re.compile(r"[\s\u200b-\u200f\u2060\ufeff]*[/!／！](\S+)(.*)", re.DOTALL)
 _ADDRESSED = re.compile(r"(.+)@(\w+)", re.ASCII)
@@ -100,6 +100,8 @@ def _candidates(token: str, rest: str) -> list[Candidate]:
         if tail.lower() in tails:
             folded, rest = folded + tail.lower(), after
     if folded in words:
+        if rest.strip() and folded in spellings("emote", "words"):
+            return [Candidate(words[folded], rest, Proof.WHOLE, could_be_emote=True)]
         return [Candidate(words[folded], rest, Proof.NONE, not folded.isascii())]
     candidates = []
     for word in _words_by_initial().get(folded[:1], ()):
@@ -123,10 +125,15 @@ def command_in(line: str) -> Candidate | None:
 
 @cache
 def _tails_by_head() -> dict[str, tuple[str, ...]]:
-    """A Thai command may be typed with a space inside it, as in `/ทอย ลับ`."""
+    """A command may be two words, and a Thai one may be typed with a space, as in `/ทอย ลับ`."""
     tails: dict[str, tuple[str, ...]] = {}
-    for word in vocabulary("command"):
-        for cut in () if word.isascii() else range(2, len(word) - 1):
+    written = (
+        each for t in languages().values() for ways in t.words["command"].values() for each in ways
+    )
+    for spelling in written:
+        word = name_key(spelling)
+        spaces = [spelling.index(" ")] if " " in spelling else []
+        for cut in spaces if word.isascii() else range(2, len(word) - 1):
             tails[word[:cut]] = (*tails.get(word[:cut], ()), word[cut:])
     return tails
 

@@ -9,15 +9,17 @@ from msgspec import Struct
 from luktao.chat.replies import MOST_BUTTONS
 from luktao.reading.commands import Command
 from luktao.reading.messages import Candidate, CommandLine, Proof
-from luktao.reading.scanner import Unclear, only_particles
+from luktao.reading.scanner import only_particles
 from luktao.reading.slots import NothingToActOn
-from luktao.reading.terms import OneOf
+from luktao.reading.terms import OneOf, Unclear
 from luktao.reading.typed import Typed
 from luktao.table.actions import Action
 from luktao.table.figure import Figure
 from luktao.text.catalog import Language
 from luktao_rules.refusal import Refusal
 
+_LONGEST_LIST = 40
+"""In words."""
 _MOST_DOUBTS = 3
 """In one line."""
 
@@ -35,6 +37,9 @@ class Speaker(Protocol):
     def is_playing(self) -> bool:
         """Whether a game's verb from this speaker is likelier a move than an emote."""
 
+    def is_for_the_game(self, word: str, text: str) -> bool:
+        """Whether a command with nothing to act on is still no emote."""
+
     def is_everyday(self, word: str) -> bool:
         """Whether it is declared so in any game."""
 
@@ -51,6 +56,8 @@ class Reading(Struct):
     """Set if the reading is only likely, and so is to be offered as a button."""
     doubt: str = ""
     """The text that made it so, if that was a name."""
+    then: list[Action] = []
+    """The rest of a list, in which each name has an amount of its own."""
 
     @property
     def is_sure(self) -> bool:
@@ -168,7 +175,7 @@ def _fill(command: Command, typed: Typed[Any], keyword: OneOf) -> bool:
 def _is_meant(candidate: Candidate, attempt: _Attempt) -> bool:
     typed = attempt.typed
     idle = candidate.could_be_emote and isinstance(attempt.trouble, NothingToActOn)
-    if idle and not typed.view.is_playing:
+    if idle and not (typed.view.is_playing or typed.view.is_for_the_game(typed.word, typed.text)):
         return False
     if candidate.proof is Proof.WHOLE:
         return typed.names_something and only_particles(typed.unread)
@@ -188,11 +195,44 @@ def _readings(candidate: Candidate, best: _Attempt) -> list[Reading]:
             return []
         bare = _best(Typed(typed.view, typed.word, "", "", "", {}))
         return [Reading(bare.action(), typed.unread, label=t.command(typed.word))]
+    if command and command.pairs_up and (pairs := _pairs(typed, command.pairs_up)):
+        return [Reading(pairs[0], then=pairs[1:])]
     reading = Reading(best.action(), typed.unread, best.trouble)
     if command and command.destructive and typed.unread and not best.trouble:
         names = dict.fromkeys(_names_in(list(typed.found.values())))
         reading.label = reading.action.typed = t.command(typed.word, *names)
     return [reading]
+
+
+def _pairs(typed: Typed[Any], slot: str) -> list[Action]:
+    """`Ann 5 Bo 3` as one action a part. Empty unless every part has its own name and amount."""
+
+    def alone(text: str) -> _Attempt:
+        return _best(Typed(typed.view, typed.word, text, "", "", typed.meanings))
+
+    chunks = typed.text.split(maxsplit=_LONGEST_LIST)
+    if sum(any(map(str.isdigit, each)) for each in chunks) < 2:
+        return []
+    parts = [alone(chunks[0])]
+    for at, chunk in enumerate(chunks[1:], 1):
+        last = parts[-1]
+        if last.typed.unread and _has_an_amount(last):
+            parts[-1] = alone(" ".join([last.typed.text, *chunks[at:]]))
+            break
+        if _has_an_amount(last) and (new := alone(chunk)).typed.found.get(slot):
+            parts.append(new)
+        elif last.typed.unread.count(" ") > 1:
+            return []
+        else:
+            parts[-1] = alone(f"{last.typed.text} {chunk}")
+    if any(each.trouble or not (each.typed.found[slot] and _has_an_amount(each)) for each in parts):
+        return []
+    subjects = {repr(each.typed.found[slot]) for each in parts}
+    return [each.action() for each in parts] if len(subjects) == len(parts) > 1 else []
+
+
+def _has_an_amount(part: _Attempt) -> bool:
+    return any(isinstance(each, int | dict) for each in part.typed.found.values())
 
 
 def _each_meaning(attempt: _Attempt, doubt: str) -> Iterator[Reading]:

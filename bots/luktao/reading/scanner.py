@@ -6,7 +6,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from luktao.reading.terms import Folded, Names, Number, Term
+from luktao.reading.narration import find_late
+from luktao.reading.terms import Folded, Names, Number, Term, Unclear
 from luktao.text.catalog import spellings, vocabulary
 from luktao.text.fold import fold
 
@@ -15,14 +16,6 @@ _MOST_CHUNKS = 400
 _MOST_PARTICLES_IN_A_ROW = 6
 _PUNCTUATION = ",:;.()"
 _LATIN_AMID_THAI = re.compile(r"(?<![^\s\dก-๛])[a-z]+(?![^\s\dก-๛])", re.IGNORECASE)
-
-
-class Unclear(Exception):
-    """Text that could be any of several names, or that is nearly one."""
-
-    def __init__(self, typed: str, names: Sequence[str]) -> None:
-        super().__init__(typed)
-        self.typed, self.names = typed, names
 
 
 class _Found(Struct):
@@ -78,8 +71,10 @@ class Scanner:
             self.first_chunk_understood = True
             self.unread = ""
         else:
-            search.question_near_miss(at)
             self.unread = self.unread.split(maxsplit=search.folded.chunk_at(meant))[-1]
+            if any(term.counts_late != "never" for term in terms):
+                self.guessed |= find_late(self.unread, terms, self.meanings)
+            search.question_near_miss(at)
         return self.unread
 
     def read_part(self, part: str, *terms: Term[Any]) -> str:
@@ -141,7 +136,8 @@ class _Search:
                 for end, could_be in term.parts(self.folded, at)
             ]
             yield from sorted(guesses, key=self._unlikelihood)
-        if self.folded.text[at] in _PUNCTUATION:
+        text = self.folded.text
+        if text[at] in _PUNCTUATION or (text[at] == "+" and text[at + 1 : at + 2].isalpha()):
             yield _Found(at, at + 1)
         for end in self.folded.word_ends(vocabulary("particle"), at):
             yield _Found(at, end)

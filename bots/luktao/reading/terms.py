@@ -2,11 +2,11 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from functools import cached_property
 from itertools import accumulate
-from typing import Generic, TypeVar
+from typing import Generic, Literal, Self, TypeVar
 
 from luktao.telling.times import DAY, HOUR, MINUTE
 from luktao.text.catalog import spellings
@@ -16,7 +16,15 @@ T = TypeVar("T")
 
 _NUMBER = re.compile(r"[0-9]{1,6}(?![0-9])")
 _SIGNED = re.compile(r"[+-]?[0-9]{1,6}(?![0-9])")
-_MARK = re.compile(f"[{THAI_MARKS}ะาำ]")
+MARK = re.compile(f"[{THAI_MARKS}ะาำ]")
+
+
+class Unclear(Exception):
+    """Text that could be any of several names, or that is nearly one."""
+
+    def __init__(self, typed: str, names: Sequence[str]) -> None:
+        super().__init__(typed)
+        self.typed, self.names = typed, names
 
 
 class Folded:
@@ -45,6 +53,8 @@ class Term(Generic[T]):
     """Where it and another term match the same text, the other takes it."""
     proves_intent = False
     """A text that begins with it was meant for the command, whatever is glued on after it."""
+    counts_late: Literal["never", "as a word", "within words"] = "never"
+    """Whether it is also looked for in the narration."""
 
     def __init__(self, most: int = 1) -> None:
         self.most = most
@@ -64,6 +74,10 @@ class Term(Generic[T]):
 
     def __bool__(self) -> bool:
         return bool(self.values)
+
+    def anywhere(self, *, within_words: bool = False) -> Self:
+        self.counts_late = "within words" if within_words else "as a word"
+        return self
 
     def matches(self, folded: Folded, at: int) -> Iterable[tuple[int, T]]:
         """Each way to read this term at a position, as where it ends and what it means."""
@@ -200,7 +214,7 @@ class Names(Term[T]):
             likeliest = [key for key in keys if key.startswith(piece)]
             if not likeliest and (len(piece) > 2 or not piece.isascii()):
                 likeliest = keys
-            if likeliest and not _MARK.match(folded.text, end):
+            if likeliest and not MARK.match(folded.text, end):
                 found.append((end, self._without_numbered_twins(likeliest)))
         return found[::-1]
 

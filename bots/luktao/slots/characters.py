@@ -1,5 +1,6 @@
 """Terms and slots for the characters that a speaker can name, and the things on their sheets."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Annotated, Any
 
@@ -15,6 +16,9 @@ from luktao.table.figure import Figure
 from luktao.table.game import AnyCharacter, SceneT, SheetT
 from luktao_rules.refusal import Refusal
 from luktao_rules.turns import AnyFight
+
+_SILENT_ENDINGS = [re.compile(f"(?<=..)[ก-ฮ]{{{n}}}[ิุ]?\u0e4c$") for n in (1, 2)]
+"""Letters that are written and not said, so that จันทร์ is typed as จัน."""
 
 
 def mentioned(view: AnyView) -> dict[str, str]:
@@ -37,6 +41,9 @@ def by_name(view: AnyView, among: Iterable[Figure] | None = None) -> dict[str, F
     for name, each in given:
         if len(name) > 2 and name.lower() != "the" and [n for n, _ in given].count(name) == 1:
             named.setdefault(name, each)
+    for each in (each for each in figures if "\u0e4c" in each.name):
+        for ending in _SILENT_ENDINGS:
+            named.setdefault(ending.sub("", each.name), each)
     ids = {each.id for each in figures}
     for mention, user in mentioned(view).items():
         if theirs := [each for each in view.owned_by(user) if each.id in ids]:
@@ -185,7 +192,7 @@ def _foes(view: AnyView) -> Names[Figure]:
     names = Names(by_name(view, foes.values()))
     # From a fighter, `/โจมตีโจรอย่างแรง` is no emote: it gets buttons, if not an attack.
     names.proves_intent = True
-    return names
+    return names.anywhere(within_words=True)
 
 
 Foe = Annotated[AnyCharacter | None, Slot(_foes)]

@@ -21,6 +21,7 @@ from luktao_rules.refusal import Refusal
 
 _LONGEST_LABEL_IN_WORDS = 8
 _MODIFIER = re.compile(r"[+-][0-9]{1,6}")
+_HASH_NUMBER = re.compile(r"#([0-9]{1,9})")
 _INLINE = re.compile(r"\[\[([^\[\]]{1,200})\]\]")
 _LOOKS_LIKE_DICE = re.compile(r"[0-9]d[0-9]")
 
@@ -41,7 +42,7 @@ def leading_dice(typed: Typed[AnyView]) -> Expression | None:
 
 def _stated_target(typed: Typed[AnyView]) -> int | None:
     if typed.unread:
-        typed.read(target := Number(after="tn"))
+        typed.read(target := Number(after="tn").anywhere())
         return target.value
     return None
 
@@ -115,6 +116,7 @@ def _name_and_content(typed: Typed[AnyView]) -> _ToSave | None:
     return _ToSave(name.rstrip(":= "), ", ".join(options_in(options)))
 
 
+HashNumber = Annotated[int, Slot(lambda view: Pattern(_HASH_NUMBER, lambda found: int(found[1])))]
 Dice = Annotated[Expression, Slot(parse=leading_dice)]
 SavedName = Annotated[str, Slot(_saved_names)]
 ExactSavedName = Annotated[str, Slot(lambda view: _saved_names(view, exact=True))]

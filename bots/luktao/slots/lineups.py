@@ -49,28 +49,27 @@ def ids_of(side: Side) -> list[int]:
     return list({each.id: each for each in side})
 
 
+def with_kin(view: AnyView, named: dict[str, Figure]) -> dict[str, Side]:
+    """The name that several NPCs share stands for all of them that are left."""
+
+    def kin(first: Figure) -> Side:
+        like = first.kind, first.hidden, first.scene
+        return _ready(view, [e for e in view.known.figures if (e.kind, e.hidden, e.scene) == like])
+
+    return {
+        name: (kin(each) or [each]) if name == each.kind != each.name else [each]
+        for name, each in named.items()
+    }
+
+
 class _Roster:
     """Names as a line-up means them: โจร is every โจร left, and `all` is every player."""
 
     def __init__(self, typed: Typed[AnyView]) -> None:
         self.typed = typed
         self.players, self.npcs = players_and_npcs(typed.view)
-        self.named = self._with_kin(by_name(typed.view))
-        self.hidden = self._with_kin(hidden_by_name(typed.view))
-
-    def _with_kin(self, named: dict[str, Figure]) -> dict[str, Side]:
-        view = self.typed.view
-
-        def kin(first: Figure) -> Side:
-            like = first.kind, first.hidden, first.scene
-            return _ready(
-                view, [e for e in view.known.figures if (e.kind, e.hidden, e.scene) == like]
-            )
-
-        return {
-            name: (kin(each) or [each]) if name == each.kind != each.name else [each]
-            for name, each in named.items()
-        }
+        self.named = with_kin(typed.view, by_name(typed.view))
+        self.hidden = with_kin(typed.view, hidden_by_name(typed.view))
 
     def read(self, text: str, *, exact: bool) -> tuple[Side, str]:
         """Those named at the start of a text, and the rest of it."""
@@ -114,9 +113,12 @@ def _read_sides(roster: _Roster, text: str) -> tuple[str, list[Side]]:
 
 
 def _is_a_duel(roster: _Roster, parts: list[str]) -> bool:
-    """`สมชาย กับ มะลิ` names two sides when there is nobody else for them to fight."""
-    read = (roster.read(part, exact=True) for part in parts)
-    return len(parts) == 2 and not roster.npcs and all(side and not rest for side, rest in read)
+    """`A กับ B` names two sides when one is an NPC, or there is nobody else to fight."""
+    read = [roster.read(part, exact=True) for part in parts]
+    if len(parts) != 2 or not all(side and not rest for side, rest in read):
+        return False
+    kinds = sorted(sorted({each.npc for each in side}) for side, _ in read)
+    return kinds == [[False], [True]] or not roster.npcs
 
 
 def _title_and_names(roster: _Roster, text: str) -> tuple[str, str]:

@@ -139,7 +139,7 @@ def _roll_or_announce(ctx: Ctx, exchange: Exchange, hero: Hero, says: str) -> No
     else:
         message = "risus.contest.declared" if exchange.contest else "risus.attack.declared"
         ctx.tell(message, attacker=attacker, defender=defender, move=chosen)
-    wording.narrate(ctx, says)
+    ctx.narrate(says)
 
 
 def _roll(ctx: Ctx, exchange: Exchange, says: str = "") -> None:

@@ -97,7 +97,7 @@ def _roll_alone(ctx: Ctx, hero: Hero, move: rolling.Move, target: int | None, sa
         rolling.check_target(target)
     thrown = rolling.roll(hero.sheet, move, ctx.die)
     ctx.tell_heading("roll.header", name=hero)
-    wording.narrate(ctx, says)
+    ctx.narrate(says)
     wording.tell_throw(ctx, hero, thrown)
     if check and check.is_open_to(hero.id):
         target = check.target

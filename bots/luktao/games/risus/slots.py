@@ -14,7 +14,7 @@ from luktao.play import cast, fights
 from luktao.play.cast import Targets
 from luktao.reading.messages import Candidate, Proof
 from luktao.reading.scanner import only_particles, split_at, without_particles
-from luktao.reading.slots import Menu, NothingToActOn, Slot, a_number
+from luktao.reading.slots import Menu, NothingToActOn, Slot
 from luktao.reading.terms import Names, Number
 from luktao.reading.typed import Typed
 from luktao.slots.belongings import new_thing
@@ -61,7 +61,7 @@ def in_the_fight(view: View) -> list[Figure]:
 FightersCliche = Annotated[
     str, Slot(lambda view: on_sheets(view, in_the_fight(view), view.system.abilities))
 ]
-Target = Annotated[int | None, a_number(after="tn")]
+Target = Annotated[int | None, Slot(lambda view: Number(after="tn").anywhere())]
 
 
 def spot_habits(line: str) -> list[Candidate]:

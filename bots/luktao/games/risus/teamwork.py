@@ -36,7 +36,7 @@ def team(
     named: TeamMates = None,
     says: Says = "",
 ) -> Question | None:
-    fight, mine = running(ctx.scene), fights.my_fighters(ctx)
+    fight, mine = running(ctx.scene), fights.teaming(ctx, named or [])
     if not (free := [each for each in mine if not fight.full_team(each.id)]):
         return boost(ctx, using, says) if using != ANY else _show_my_team(ctx, fight, mine[0])
     ours = [each for each in mine if each in (named or ())]

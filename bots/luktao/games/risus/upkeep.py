@@ -77,7 +77,9 @@ def _having(ctx: Ctx, targets: Targets, cliche: str) -> list[Hero]:
     raise Refusal("risus.not_their_cliche", name=heroes[0].name, cliche=cliche)
 
 
-@commands.add("heal", "gm", gm=True, needs=cast.anyone, leftover=refuse_strangers)
+@commands.add(
+    "heal", "gm", gm=True, needs=cast.anyone, leftover=refuse_strangers, pairs_up="targets"
+)
 def heal(
     ctx: Ctx,
     targets: Whom,
@@ -100,7 +102,9 @@ def heal(
         ctx.say("heal.nothing_to_heal")
 
 
-@commands.add("hurt", "gm", gm=True, needs=cast.anyone, leftover=refuse_strangers)
+@commands.add(
+    "hurt", "gm", gm=True, needs=cast.anyone, leftover=refuse_strangers, pairs_up="targets"
+)
 def hurt(
     ctx: Ctx, targets: Whom, cliche: AnyCliche = "", dice: Annotated[int, a_number(sign="-")] = 1
 ) -> Question | None:

@@ -125,6 +125,9 @@ class WishTerms:
         self._half, self._odd = Flag("half"), Flag("inappropriate")
         named, counted = (self._gear, self._lucky_name), (self._pump, self._lucky, self._bonus)
         self.boosts = *named, *counted, self._half, self._odd
+        for each in self.boosts:
+            each.anywhere()
+        self.cliche.anywhere(within_words=True)
         self.terms = self.cliche, self._none, self._rating, *self.boosts
 
     def result(self) -> Wish:

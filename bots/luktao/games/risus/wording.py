@@ -3,12 +3,10 @@
 from luktao.chat.replies import Meter, Row
 from luktao.play import fights
 from luktao.play.system import Context, GameView
-from luktao.reading.scanner import without_particles
 from luktao.table.facts import About, Text
 from luktao.table.game import Character, Option
 from luktao.telling.phrases import about, as_text, from_sheet, joined, phrase
-from luktao.text.catalog import Language, spellings
-from luktao.text.fold import name_key
+from luktao.text.catalog import Language
 from luktao_rules.risus import aftermath, exchanges
 from luktao_rules.risus.exchanges import Clash, Throws
 from luktao_rules.risus.rolling import NO_CLICHE, Hand, Move, Throw
@@ -127,14 +125,6 @@ def faces_text(faces: list[int]) -> str:
     return " ".join(map(str, faces[:_FACES_SHOWN])) + (" …" if faces[_FACES_SHOWN:] else "")
 
 
-def narrate(ctx: Ctx, narration: str) -> None:
-    """Narration is never read for options, so say so when it ends with a pump."""
-    ctx.narrate(narration)
-    ending = name_key(without_particles(narration)) if narration else ""
-    if ending[-1:].isdigit() and ending[:-1].endswith(spellings("option", "pump")):
-        ctx.say("risus.roll.pump_too_late")
-
-
 def tell_throw(ctx: Ctx, hero: Hero, thrown: Throw, *, named: bool = False) -> None:
     message = "risus.throw.sixes" if thrown.sixes_only else "roll.result"
     dice = joined(" ", [hero if named else "", about(hero, hand_text(ctx, thrown.hand))])
@@ -171,7 +161,7 @@ def tell_clash(ctx: Ctx, clash: Clash, narration: str = "") -> None:
     attacker, defender = (_side_name(ctx, side) for side in (clash.attack, clash.defence))
     header = "risus.contest.header" if clash.contest else "risus.attack.header"
     ctx.tell_heading(header, attacker=attacker, defender=defender)
-    narrate(ctx, narration)
+    ctx.narrate(narration)
     if clash.first_spare_dice:
         ctx.tell("risus.fight.desperate")
     _tell_side(ctx, clash.attack)

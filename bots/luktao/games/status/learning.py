@@ -30,7 +30,9 @@ def grow(ctx: Ctx, copy: Hero, *, harmless: bool) -> ForTheGm | None:
     return cast.change(ctx, copy, harmless=harmless)
 
 
-@commands.add("exp", "gm", gm=True, needs=cast.anyone, leftover=refuse_strangers)
+@commands.add(
+    "exp", "gm", gm=True, needs=cast.anyone, leftover=refuse_strangers, pairs_up="targets"
+)
 def exp(ctx: Ctx, targets: Whom, amount: slots.Award) -> None:
     if amount < 1:
         raise Refusal("status.exp.too_low")

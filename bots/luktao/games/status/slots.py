@@ -18,6 +18,7 @@ from luktao.reading.terms import Flag, Folded, Names, Number, OneOf, Term
 from luktao.reading.typed import Typed
 from luktao.slots.belongings import dropped, new_thing
 from luktao.slots.characters import by_name, on_sheets
+from luktao.slots.lineups import with_kin
 from luktao.table import limits
 from luktao.table.actions import Action
 from luktao.table.figure import Figure
@@ -36,7 +37,7 @@ def stats(among: Iterable[str] = COMPARABLE, most: int = 1) -> OneOf:
 
 
 def skill_of_one(heroes: Callable[[View], Iterable[Figure]]) -> Slot:
-    return Slot(lambda view: on_sheets(view, heroes(view), lambda sheet: sheet.skills))
+    return Slot(lambda view: on_sheets(view, heroes(view), lambda sheet: sheet.skills).anywhere())
 
 
 OwnSkill = Annotated[str, skill_of_one(lambda view: filter(None, [view.own]))]
@@ -186,13 +187,14 @@ def _matchup(typed: Typed[View]) -> Matchup | None:
 def _sides(typed: Typed[View], text: str) -> list[list[Figure]]:
     sides, view = [], typed.view
     for part in split_at(text, "vs"):
-        if typed.read_part(part, named := Names(by_name(view), limits.CHARACTERS)):
+        if typed.read_part(part, named := Names(with_kin(view, by_name(view)), limits.CHARACTERS)):
             raise Refusal("status.odds.usage")
-        sides.append(named.values)
+        groups = named.values
+        sides.append([each for group in groups for each in group])
     if len(sides) > 1:
         return sides
-    if len(sides[0]) == 2:
-        return [[each] for each in sides[0]]
+    if len(groups) == 2:
+        return groups
     able = [each for each in view.in_scene if not view.has_fallen(each)]
     ours = [view.own] if view.own else [each for each in able if not each.npc]
     return [ours, sides[0] or [each for each in able if each.npc][:1]]

@@ -26,7 +26,7 @@ def _nobody_needs_help(view: View) -> None:
 def team(
     ctx: Ctx, named: TeamMates = None, new: Switch = False, everyone: All = False, says: Says = ""
 ) -> None:
-    fight, mine = running(ctx.scene), fights.my_fighters(ctx)
+    fight, mine = running(ctx.scene), fights.teaming(ctx, named or [])
     ours = [each for each in mine if each in (named or ())]
     beside = next((each.id for each in named or () if each not in ours), None)
     loose = [each for each in mine if not fight.team_of(each.id)]

@@ -27,7 +27,9 @@ def item(ctx: Ctx, hero: Owner, items: NewItems) -> ForTheGm | None:
     return None
 
 
-@commands.add("heal", "gm", gm=True, needs=cast.anyone, leftover=refuse_strangers)
+@commands.add(
+    "heal", "gm", gm=True, needs=cast.anyone, leftover=refuse_strangers, pairs_up="targets"
+)
 def heal(ctx: Ctx, targets: Whom, amounts: Restored = None) -> None:
     heroes, amounts = cast.targeted(ctx, targets), amounts or dict.fromkeys(POOLS)
     were_down = [hero.id for hero in heroes if hero.sheet.down]
@@ -45,7 +47,9 @@ def heal(ctx: Ctx, targets: Whom, amounts: Restored = None) -> None:
         ctx.say("heal.nothing_to_heal")
 
 
-@commands.add("hurt", "gm", gm=True, needs=cast.anyone, leftover=refuse_strangers)
+@commands.add(
+    "hurt", "gm", gm=True, needs=cast.anyone, leftover=refuse_strangers, pairs_up="targets"
+)
 def hurt(ctx: Ctx, targets: Whom, amounts: Lost = None, says: Says = "") -> None:
     heroes = cast.targeted(ctx, targets)
     lost = {pool: 1 if n is None else n for pool, n in (amounts or {"hp": None}).items()}
