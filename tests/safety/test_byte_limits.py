@@ -126,22 +126,37 @@ def test_a_table_over_its_limit_opens_plays_and_shrinks(table, tmp_path):
     assert "rope" in table.say("gm", "/item Big1 rope").text
 
 
+def in_topic(table, number, text):
+    place, gm = Place("test", "group", str(number)), Person("gm", "gm")
+    event = Message(id="", place=place, sender=gm, text=text, topic_title=f"T{number}")
+    return table.happen(event).text
+
+
+def test_the_bytes_of_scenes(monkeypatch):
+    """Only 200 large fights reach the real limit, so this sets one that three checks reach."""
+    table = started()
+    for number in (1, 2):
+        in_topic(table, number, "/tn 10")
+    two = table.state
+    in_topic(table, 3, "/tn 10")
+    three = len(encode(list(json.loads(table.state)["game"]["scenes"].values())))
+    for most, is_refused in ((three, False), (three - 1, True)):
+        table.state = two
+        monkeypatch.setattr(limits, "GROUP", limits.GROUP._replace(scenes=most))
+        assert ("Too many topics" in in_topic(table, 3, "/tn 10")) == is_refused
+
+
 def test_scenes_and_their_titles():
     table = started()
 
-    def in_topic(number, text):
-        place, gm = Place("test", "group", str(number)), Person("gm", "gm")
-        event = Message(id="", place=place, sender=gm, text=text, topic_title=f"T{number}")
-        return table.happen(event).text
-
     for number in range(limits.SCENES):
-        assert "Too many" not in in_topic(number, "/tn 10")
-    assert "Too many topics" in in_topic(limits.SCENES, "/tn 10")
-    in_topic(0, "/tn off")
-    assert "Too many" not in in_topic(limits.SCENES, "/tn 10")
+        assert "Too many" not in in_topic(table, number, "/tn 10")
+    assert "Too many topics" in in_topic(table, limits.SCENES, "/tn 10")
+    in_topic(table, 0, "/tn off")
+    assert "Too many" not in in_topic(table, limits.SCENES, "/tn 10")
 
     for number in range(limits.SCENE_TITLES + 1):
-        in_topic(number, "/roll 1d6")
+        in_topic(table, number, "/roll 1d6")
     assert len(table.stored.scene_titles) == limits.SCENE_TITLES
     assert table.stored.scene_titles["1"] == "T1"
 

@@ -226,3 +226,9 @@ def test_a_name_in_the_open_is_not_taken_for_a_hidden_npc():
     figures = [Figure(id=1, name="Kit", hidden=True), Figure(id=2, name="Kit", owner="cy")]
     entry = EntryUpgrader(figures, {})(OldEntry(0, [("fight.fell", {"name": "Kit"})], user="gm"))
     assert entry.characters == {2}
+
+
+def test_those_who_played_in_format_1_have_a_say_in_a_wipe(upgraded):
+    upgraded.say("gm", "/remove Somchai มะลิ Kit\n/forget table")
+    assert "Another player" in upgraded.say("gm", "/confirm").text
+    assert "erased for good" in upgraded.say("ann", "/confirm").text
