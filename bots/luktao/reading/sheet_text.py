@@ -18,6 +18,23 @@ def clean_lines(text: str) -> list[str]:
     return [line for line in (_BULLET.sub("", each) for each in lines) if line]
 
 
+def any_word(kind: str, word_ids: Iterable[str]) -> str:
+    """A pattern for some of the catalogs' words, in any language."""
+    words = {
+        spelling
+        for language in languages().values()
+        for word_id in word_ids
+        for spelling in language.words[kind][word_id]
+    }
+    ways = sorted(words, key=lambda each: (-len(each), each))
+    return f"(?:{'|'.join(map(_however_typed, ways))})"
+
+
+def whole_word(kind: str, *word_ids: str) -> str:
+    """Never part of a Latin word. Thai has no spaces by which to tell."""
+    return rf"(?<![a-z]){any_word(kind, word_ids)}(?![a-z])"
+
+
 class Part(NamedTuple):
     labels: tuple[str, ...]
     """The ids of its labels: none, one, or several as in `Tale + Hook:`."""

@@ -24,6 +24,7 @@ from luktao_rules.status.sheet import COMPARABLE, STATS, label
 commands = Commands("status")
 
 _USUAL_DIFFICULTIES = range(1, 6)
+_CERTAIN = 100
 _ANY_TASK = slots.WantedTask()
 
 
@@ -37,6 +38,8 @@ def check(
 ) -> Question | None:
     if (task := wanted.task()) is None:
         return _ask_for_the_rest(ctx, wanted, ())
+    if question := _ask_about_the_narration(ctx, wanted):
+        return question
     checks.begin(ctx, Check(id=ctx.game.next_id(), task=task), heroes or [], everyone=everyone)
     ctx.tell("status.check.opened", task=wording.task(ctx.t, task))
     ctx.narrate(says)
@@ -51,6 +54,24 @@ def _ask_for_the_rest(ctx: Ctx, wanted: slots.WantedTask, who: tuple[int, ...]) 
         ways = {label(each): replace(wanted, stat=each) for each in STATS}
     choices = fights.for_characters(who, (ctx.again(text, wanted=ways[text]) for text in ways))
     return Question("status.check.how_hard" if wanted.stat else "status.which_stat", choices)
+
+
+def _ask_about_the_narration(ctx: Ctx, wanted: slots.WantedTask) -> Question | None:
+    t = ctx.t
+    if wanted.maybe_sp is not None:
+        costs = [
+            ctx.again(t("status.task.cost", sp=sp), wanted=replace(wanted, sp=sp, maybe_sp=None))
+            for sp in (wanted.sp, wanted.maybe_sp)
+        ]
+        return Question("status.check.is_it_the_cost", costs)
+    if not (percent := wanted.maybe_chance) or percent > _CERTAIN:
+        return None
+    ways = {t("status.task.no_chance"): 0, t("status.task.chance", percent=percent): percent}
+    chances = [
+        ctx.again(text, wanted=replace(wanted, chance=chance, maybe_chance=None))
+        for text, chance in ways.items()
+    ]
+    return Question("status.check.is_it_a_chance", chances, percent=percent)
 
 
 def _invite(ctx: Ctx) -> None:

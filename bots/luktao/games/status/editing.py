@@ -1,20 +1,22 @@
 """Turns what a text says into a new sheet, or into changes that never undo what play has done."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
-from luktao.games.status import grammar, wording
+from luktao.games.status import grammar, notation, wording
 from luktao.games.status.grammar import Draft
 from luktao.games.status.wording import BUDGET_OPTION, Ctx, Hero, View
 from luktao.play.system import Written
 from luktao.reading.typed import Typed
-from luktao.text.fold import name_key
+from luktao.text.fold import name_key, one_line
 from luktao_rules.refusal import Refusal
 from luktao_rules.status import growth
 from luktao_rules.status.sheet import CMB_PARTS, Item, Sheet, Skill, Trait, Value
 
 Named = TypeVar("Named", Trait, Skill, Item)
+
+_LONGEST_QUOTE = 120
 
 
 def merged(old: list[Named], new: list[Named]) -> list[Named]:
@@ -44,6 +46,7 @@ def sheet_from(ctx: Ctx, draft: Draft, old: Hero | None, npc: bool) -> Sheet:
     with growth.paying(sheet, ctx.view.option(BUDGET_OPTION)):
         _apply(ctx, sheet, draft, by_gm=npc)
     _check_sums(ctx, sheet, draft)
+    say_what_is_only_text(ctx, [*draft.skills, *draft.items])
     if old:
         _rewrite(ctx, old, sheet)
     return old.sheet if old else sheet
@@ -66,6 +69,12 @@ def amend(ctx: Ctx, character: Hero, draft: Draft) -> None:
         sheet.check_limits()
     if ctx.view.sheet(character):
         _check_sums(ctx, sheet, draft)
+        say_what_is_only_text(ctx, [*draft.skills, *draft.items])
+
+
+def say_what_is_only_text(ctx: Ctx, things: Iterable[Skill | Item]) -> None:
+    if texts := list(filter(None, map(notation.unapplied, things))):
+        ctx.say("status.sheet.only_text", text=one_line(" · ".join(texts), _LONGEST_QUOTE))
 
 
 def _rewrite(ctx: Ctx, character: Hero, new: Sheet) -> None:

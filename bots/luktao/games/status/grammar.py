@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from luktao.games.status import notation
-from luktao.games.status.notation import LETTER, SEPARATORS, any_word, number, stat_of
-from luktao.reading.sheet_text import clean_lines
+from luktao.games.status.notation import LETTER, SEPARATORS, number, stat_of
+from luktao.reading.sheet_text import any_word, clean_lines
 from luktao.text.catalog import spellings
 from luktao.text.fold import name_key
 from luktao_rules.refusal import Refusal

@@ -1,35 +1,28 @@
 """How players write a skill, an item or a trait, on a sheet or after a command."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 
-from luktao.text.catalog import languages, vocabulary
+from luktao.games.status.prose import description_start
+from luktao.reading.sheet_text import any_word, whole_word
+from luktao.text.catalog import vocabulary
 from luktao.text.fold import name_key
 from luktao_rules.status.sheet import BOOSTABLE, Item, Skill, Trait
 
 LETTER = "a-z\u0e01-\u0e4e"
 SEPARATORS = " ,;.|/·:=-–—"
-_LIST_SEPARATOR = re.compile(r"(?:[,;·](?![^()]{0,200}\)))")
-_NAME_ENDS = re.compile(r" ?[:(] ?| [-–—] ")
-_EMPTIED_BRACKETS = re.compile(r"[(\[][ ,;]*[)\]]")
+_LIST_SEPARATOR = re.compile(r"(?:[,;·](?![^()\[\]]{0,200}[)\]]))")
+_NAME_ENDS = re.compile(r" ?[:(\n] ?| [-–—] ")
+_GAP = re.compile(r"(?P<open>[(\[])?[ ,;/·]{0,3}\n[ ,;/·\n]*(?P<close>[)\]])?")
+_NUMBERED = ("attack", "boost", "bare_boost", "cost")
+_MOST_TERMS_TRIED = 10
 
 
 def number(digits: str) -> int:
     """A number too long to be legal stays too large, and is cheap to read."""
     return int(digits[:10])
-
-
-def any_word(context: str, word_ids: Iterable[str]) -> str:
-    """A pattern for some of the catalogs' words, in any language."""
-    words = {
-        spelling
-        for language in languages().values()
-        for word_id in word_ids
-        for spelling in language.words[context][word_id]
-    }
-    ways = "|".join(re.escape(each) for each in sorted(words, key=lambda each: (-len(each), each)))
-    return "(?:" + ways.replace("ำ", "(?:ำ|\u0e4d\u0e32)").replace("แ", "(?:แ|เเ)") + ")"
 
 
 def stat_of(word: str) -> str:
@@ -38,12 +31,11 @@ def stat_of(word: str) -> str:
 
 @cache
 def _patterns() -> dict[str, re.Pattern[str]]:
-    def word(context: str, *ids: str) -> str:
-        return rf"(?<![a-z]){any_word(context, ids)}(?![a-z])"
-
-    boostable, sp, uses = word("stat", *BOOSTABLE), word("stat", "sp"), any_word("sheet", ["costs"])
+    word = whole_word
+    boostable, sp, uses = word("stat", *BOOSTABLE), word("stat", "sp"), word("sheet", "costs")
+    deals = rf"(?<![{LETTER}]){any_word('sheet', ['deals'])}"
     patterns = {
-        "attack": rf"{word('stat', 'atk')} ?[:=+]? ?(\d+)",
+        "attack": rf"(?:{deals} ?)?{word('stat', 'atk')} ?[:=+]? ?(\d+)",
         "pierce": rf"(?<![{LETTER}]){any_word('option', ['pierce'])}(?![{LETTER}])",
         "boost": rf"({boostable}) ?\+ ?(\d+)|(?<!\d)\+ ?(\d+) ?({boostable})",
         "bare_boost": rf"(?<=[ (])({boostable}) ?(\d+)(?! ?{sp}(?! ?\d)|\d)",
@@ -54,12 +46,50 @@ def _patterns() -> dict[str, re.Pattern[str]]:
     return {name: re.compile(each, re.IGNORECASE | re.ASCII) for name, each in patterns.items()}
 
 
+def _terms(kind: str, text: str) -> Iterator[tuple[re.Match[str], int | None]]:
+    """Each with the start of the description that it is part of, if any."""
+    for term in islice(_patterns()[kind].finditer(text), _MOST_TERMS_TRIED):
+        yield term, None if kind == "level" else description_start(kind, term)
+
+
 def find(kind: str, text: str) -> re.Match[str] | None:
-    return _patterns()[kind].search(text)
+    """The first term of a kind that is a setting."""
+    return next((term for term, described in _terms(kind, text) if described is None), None)
+
+
+def _description_at(text: str) -> int | None:
+    starts = (start for kind in _NUMBERED for _, start in _terms(kind, text))
+    return min((each for each in starts if each is not None), default=None)
+
+
+def unapplied(thing: Skill | Item) -> str:
+    """The part of its text that looks like a setting, and is none."""
+    if isinstance(thing, Skill) and any(_patterns()[each].search(thing.note) for each in _NUMBERED):
+        return thing.note
+    start = _description_at(thing.name)
+    return "" if start is None else _unbracketed(thing.name[start:].strip())
+
+
+def _closed_up(text: str) -> str:
+    """Without the commas and brackets that stood around the terms taken from it."""
+
+    def close(gap: re.Match[str]) -> str:
+        if gap["open"] and gap["close"]:
+            return " "
+        return gap["open"] or gap["close"] or (", " if "," in gap[0] else " ")
+
+    return " ".join(_GAP.sub(close, text).split()).strip(SEPARATORS)
+
+
+def _unbracketed(text: str) -> str:
+    """Less a bracket that has lost its pair, or a pair around the whole."""
+    if text.startswith("(") and text.find(")") == len(text) - 1:
+        return text[1:-1]
+    return text.replace(")", "", 1) if text.count(")") > text.count("(") else text
 
 
 class _Phrase:
-    """A text from which terms are taken, leaving a name and a note."""
+    """A text from which terms are taken, each leaving a line break, so a name and a note remain."""
 
     def __init__(self, text: str) -> None:
         self.text = " ".join(text.split())
@@ -75,22 +105,28 @@ class _Phrase:
         return next(map(number, self.take(kind)), default)
 
     def name_and_note(self) -> tuple[str, str]:
-        """The name stops at a colon, a bracket or the first term."""
-        first, _, rest = self.text.strip(SEPARATORS + "\n").partition("\n")
-        name, *more = _NAME_ENDS.split(first, maxsplit=1)
-        note = " ".join(" ".join([*more, rest]).split())
-        return name.strip(SEPARATORS), note.strip(SEPARATORS + "()")
+        """The name stops at a colon, a bracket, the first term or a description."""
+        text = self.text.lstrip(SEPARATORS + "\n")
+        ends = found.start() if (found := _NAME_ENDS.search(text)) else len(text)
+        described = _description_at(text)
+        if described and text[described - 1] == " ":
+            ends = min(ends, described)
+        return text[:ends].strip(SEPARATORS), _unbracketed(_closed_up(text[ends:]))
 
 
 def split_list(text: str) -> list[str]:
-    """At commas, unless what follows one is only more terms for the same thing."""
+    """At commas, unless what follows one only says more of the same thing."""
     pieces: list[str] = []
     for piece in filter(None, map(str.strip, _LIST_SEPARATOR.split(text))):
-        if pieces and not (read_skill(piece).name and read_item(piece).name):
-            pieces[-1] += f" {piece}"
+        if pieces and _has_no_name(piece):
+            pieces[-1] += f", {piece}"
         else:
             pieces.append(piece)
     return pieces
+
+
+def _has_no_name(piece: str) -> bool:
+    return _description_at(piece) == 0 or not (read_skill(piece).name and read_item(piece).name)
 
 
 def read_skill(text: str) -> Skill:
@@ -109,8 +145,7 @@ def read_skill(text: str) -> Skill:
 def read_item(text: str) -> Item:
     phrase = _Phrase(text)
     attack, pierce = phrase.take_number("attack"), bool(phrase.take("pierce"))
-    name = _EMPTIED_BRACKETS.sub("", " ".join(phrase.text.split()))
-    return Item(name.strip(SEPARATORS), attack or int(pierce), pierce)
+    return Item(_closed_up(phrase.text), attack or int(pierce), pierce)
 
 
 def read_trait(text: str) -> Trait:

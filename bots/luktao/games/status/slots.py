@@ -8,11 +8,12 @@ from typing import Annotated, Any
 
 from msgspec import Struct
 
-from luktao.games.status import notation
+from luktao.games.status import notation, stakes
 from luktao.games.status.wording import Hero, View
 from luktao.play import cast, fights
 from luktao.reading.reader import read_inner
 from luktao.reading.scanner import Scanner, split_at
+from luktao.reading.sheet_text import any_word
 from luktao.reading.slots import Menu, NothingToActOn, Slot, a_number
 from luktao.reading.terms import Flag, Folded, Names, Number, OneOf, Term
 from luktao.reading.typed import Typed
@@ -90,6 +91,9 @@ class WantedTask(Struct, frozen=True, omit_defaults=True):
     sp: int = 1
     chance: int = 0
     solo: bool = False
+    maybe_sp: int | None = None
+    """A number in the narration that may or may not be the cost, so the GM is asked."""
+    maybe_chance: int | None = None
 
     def task(self) -> Task | None:
         if self.stat is None or self.difficulty is None:
@@ -105,30 +109,39 @@ class TaskTerms:
         self._stat, self._solo, self._chance = stats(), Flag("solo"), Number(before="percent")
         self._difficulties = Number(before="c"), Number()
         self._costs = Number(before="sp"), Number(after="sp")
-        self._own = self._stat, self._solo, self._chance, *self._costs, *self._difficulties
-        self.terms = *self._own, Flag("chance")
+        self._own = self._stat, self._solo, *self._difficulties
+        self.terms = *self._own[:2], self._chance, *self._costs, *self._difficulties, Flag("chance")
 
     def result(self) -> "TaskTerms":
         return self
 
     def finish(self, typed: Typed[View], *, from_gm: bool) -> WantedTask:
         """The stat and the difficulty may also come after the narration."""
-        if typed.unread and not any(self._difficulties):
-            pluck(typed.unread, marked := Number(before="c"), stat := stats(), bare := Number())
-            if marked or (stat and bare):
-                narration = pluck(typed.unread, *(self._own[:-1] if marked else self._own))
-                typed.accept()
-                typed.unread = narration
-        if from_gm:
-            # A GM writes these into the sentence: `มีโอกาสได้ rare item 10%`.
-            pluck(typed.unread, self._chance, *(() if any(self._costs) else self._costs))
+        sentence = typed.unread
+        late = bool(sentence) and not any(self._difficulties) and self._read_late(typed)
+        told = stakes.read(sentence if from_gm or late else "")
+        sp = next((each.value for each in self._costs if each), told.sp)
+        chance = self._chance.value if self._chance else told.chance
         return WantedTask(
             self._stat.value,
             next((each.value for each in self._difficulties if each), None),
-            next((each.values[0] for each in self._costs if each), 1),
-            self._chance.value or 0,
+            1 if sp is None else sp,
+            chance or 0,
             bool(self._solo),
+            told.maybe_sp if sp is None and told.maybe_sp != 1 else None,
+            told.maybe_chance if chance is None else None,
         )
+
+    def _read_late(self, typed: Typed[View]) -> bool:
+        marked, stat, bare = Number(before="c"), stats(), Number()
+        stakes.around_mentions(typed.unread, lambda part: pluck(part, marked, stat, bare))
+        if not (marked or (stat and bare)):
+            return False
+        terms = self._own[:-1] if marked else self._own
+        narration = stakes.around_mentions(typed.unread, lambda part: pluck(part, *terms))
+        typed.accept()
+        typed.unread = narration
+        return True
 
 
 def _set_task(typed: Typed[View]) -> WantedTask:
@@ -207,7 +220,7 @@ def _ask_how_much(view: View) -> Menu:
 
 @cache
 def _from_word() -> re.Pattern[str]:
-    return re.compile(rf"(?<![a-z]){notation.any_word('option', ['from'])}(?![a-z])", re.IGNORECASE)
+    return re.compile(rf"(?<![a-z]){any_word('option', ['from'])}(?![a-z])", re.IGNORECASE)
 
 
 def _new_skill(typed: Typed[View]) -> Skill:
