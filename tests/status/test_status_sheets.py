@@ -151,10 +151,54 @@ def test_other_text_is_not_claimed(text):
         ("Sniper cmb+2 sp 1", Skill("Sniper", sp=1, boosts="cmb", bonus=2)),
         ("ลูกไฟ พลังโจมตี+1 ทะลุ", Skill("ลูกไฟ", boosts="atk", bonus=1, pierce=True)),
         ("Cook Lv.2: makes soup", Skill("Cook", level=2, note="makes soup")),
+        ("Sniper (Acc+2, far off, 1 SP)", Skill("Sniper", 1, "far off", 1, "acc", 2)),
+        ("หนังเหล็ก (ลด Damage 1)", Skill("หนังเหล็ก", note="ลด Damage 1")),
+        ("สมาธิ ฟื้นฟู 2 SP", Skill("สมาธิ", note="ฟื้นฟู 2 SP")),
+        ("สมาธิ ฟื้นฟู SP 2 ใช้ 1 SP", Skill("สมาธิ", note="ฟื้นฟู SP 2", sp=1)),
+        ("คำสาป ศัตรูเสีย 2 SP", Skill("คำสาป", note="ศัตรูเสีย 2 SP")),
+        ("Nap (2 SP back)", Skill("Nap", note="2 SP back")),
+        ("Nap: an hour is worth 2 SP", Skill("Nap", note="an hour is worth 2 SP")),
+        ("Hex lowers Acc 1 Agi 1", Skill("Hex", note="lowers Acc 1 Agi 1")),
+        ("Iron skin reduces damage 1 1sp", Skill("Iron skin", note="reduces damage 1", sp=1)),
+        ("Restore 2sp", Skill("Restore", sp=2)),
+        ("Stab in the back 1sp", Skill("Stab in the back", sp=1)),
+        ("ป้องกัน vit 2 1sp", Skill("ป้องกัน", sp=1, boosts="vit", bonus=2)),
     ],
 )
 def test_skills(text, skill):
     assert notation.read_skill(text) == skill
+
+
+@pytest.mark.parametrize(
+    ("text", "item"),
+    [
+        ("ปืนพก (พลังโจมตี 2, กระสุน 6 นัด)", Item("ปืนพก (กระสุน 6 นัด)", 2)),
+        ("Gun (old, atk 2, pierce, loud)", Item("Gun (old, loud)", 2, pierce=True)),
+        ("Gun [6 shots, atk 2]", Item("Gun [6 shots]", 2)),
+        ("Sword (deals damage 2)", Item("Sword", 2)),
+        ("Sword, atk 2", Item("Sword", 2)),
+        ("ไม้เท้ารักษา atk 2", Item("ไม้เท้ารักษา", 2)),
+        ("โล่ (ลด Damage 1, atk 2)", Item("โล่ (ลด Damage 1)", 2)),
+    ],
+)
+def test_a_weapon_keeps_the_rest_of_its_text(text, item):
+    assert list(map(notation.read_item, notation.split_list(text))) == [item]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "โล่ ลด Damage 2",
+        "โล่ลดดาเมจ 2",
+        "โล่, กัน dmg 2",
+        "Shield reduces physical damage 2",
+        "Ward: turns away damage 2",
+        "Vest blocks piercing",
+        "Axe damage 1d6",
+    ],
+)
+def test_a_description_makes_no_weapon(text):
+    assert list(map(notation.read_item, notation.split_list(text))) == [Item(text)]
 
 
 def test_a_value_inside_a_skill_or_a_trait_is_not_the_sheets():
@@ -164,6 +208,18 @@ def test_a_value_inside_a_skill_or_a_trait_is_not_the_sheets():
 
     assert draft.values == {"hp": Value(4)}
     assert [(each.name, each.sp) for each in draft.skills] == [("Heal", 1), ("Dash", 0)]
+
+
+def test_copies_of_a_veiled_npc_are_veiled(table):
+    table.say("ann", "/lang en\n/new Ann HP 2")
+    table.say("gm", "/gm")
+    table.say_in_private("gm", "/npc Wraith HP 77")
+    table.say("gm", "/fight Ann vs Wraith")
+
+    said = table.say("gm", "/npc Wraith\n/npc Wraith x2\n/sheet Wraith1").text
+
+    assert "Wraith1 – Wraith2" in said and "77" not in said
+    assert "HP 77/77" in table.say_in_private("gm", "/sheet Wraith2").text
 
 
 def test_an_npc_on_one_line_may_carry_a_weapon():

@@ -9,15 +9,17 @@ from msgspec import convert
 from msgspec.structs import replace
 
 from luktao.chat.replies import Row
-from luktao.play import cards, cast
+from luktao.play import cards, cast, dispatch
 from luktao.play.pauses import ForTheGm
 from luktao.play.system import AnyContext, Written
 from luktao.reading.commands import Commands
 from luktao.reading.slots import a_number, refuse_unknown
 from luktao.slots.lineups import Newcomers
 from luktao.slots.sheets import (
+    Batch,
     Changes,
     Edited,
+    KeepsRosters,
     NameAlone,
     NpcSheets,
     PlayersSheet,
@@ -89,27 +91,56 @@ def show_form(ctx: AnyContext, game: GameName = "", name: NameAlone = "") -> Non
 
 @commands.add("npc", "gm", gm=True, seats_gm=True, private=True, takes_lines=True)
 def npc(ctx: AnyContext, batch: NpcSheets) -> None:
-    written, several, content = batch.written, batch.copies > 1, _content(ctx, batch.written)
+    cast_so_far: list[AnyCharacter] = []
+    for each in (batch, *batch.others):
+        cast_so_far += _bring_on(ctx, each, cast_so_far)
+    newcomers = [each.id for each in cast_so_far if ctx.view.fight_of(each.id) is None]
+    if ctx.remote or not newcomers:
+        return
+    if ctx.scene.fight:
+        ctx.offer(ctx.button("button.join_fight", "fight/add", newcomers=Newcomers(newcomers)))
+    else:
+        ctx.offer(ctx.button("button.fight", "fight"))
+
+
+def _bring_on(ctx: AnyContext, batch: Batch, just_made: list[AnyCharacter]) -> list[AnyCharacter]:
+    """Returns those of its NPCs who are ready for a fight, and not merely rewritten."""
+    written, model = batch.written, dispatch.character(ctx, batch.like) if batch.like else None
+    content = None if model else _content(ctx, written)
+    several = batch.copies > 1 or bool(model and model.name != written.name)
     names = _free_names(ctx, written.name, batch.copies) if several else [written.name]
     if old := cast.name_taken(ctx.view, names[0]):
-        if not old.npc or old.hidden != ctx.remote:
+        if not old.npc or old.hidden != ctx.remote or any(e.id == old.id for e in just_made):
             raise Refusal("character.name_taken", name=old.name)
-        if not ctx.view.has_fallen(old):
+        if ctx.view.has_fallen(old):
+            del ctx.game.characters[old.id]
+        elif model:
+            cast.summon(ctx, model)
+            ctx.say("npc.already_here", name=model)
+            cards.show_sheet(ctx, model)
+            return [model]
+        else:
             _rewrite(ctx, ctx[old.id], content, written.unread)
-            return
-        del ctx.game.characters[old.id]
-    sheet = ctx.system.sheet_from(ctx, content, None, True)
+            return []
+    sheet = _rested(ctx, model) if model else ctx.system.sheet_from(ctx, content, None, True)
     made = [_add(ctx, name, deepcopy(sheet)) for name in names]
     for each in made:
-        each.kind = _checked_name(written.name) if several else ""
+        each.kind = _checked_name(written.name) if several else model.kind if model else ""
+        each.veiled |= bool(model and model.veiled)
     span = joined(" – ", [made[0], *made[1:][-1:]])
     ctx.tell("npc.hidden" if ctx.remote else "npc.made", names=span)
     cards.show_sheet(ctx, made[0], written.unread)
-    if not ctx.remote and ctx.scene.fight:
-        newcomers = Newcomers([each.id for each in made])
-        ctx.offer(ctx.button("button.join_fight", "fight/add", newcomers=newcomers))
-    elif not ctx.remote:
-        ctx.offer(ctx.button("button.fight", "fight"))
+    abilities = [each.name for each in ctx.system.abilities(sheet)]
+    if not model and abilities[1:] and abilities[0] == written.name:
+        ctx.say("npc.taken_for_one")
+    return made
+
+
+def _rested(ctx: AnyContext, model: AnyCharacter) -> object:
+    sheet = deepcopy(model.sheet)
+    if isinstance(ctx.system, KeepsRosters):
+        ctx.system.rest(sheet)
+    return sheet
 
 
 @commands.add("edit", "characters", private=True, takes_lines=True)

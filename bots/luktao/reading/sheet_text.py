@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 from luktao.text.catalog import languages
@@ -10,6 +11,8 @@ from luktao.text.fold import fold
 _DECORATION = re.compile(r"\*+|`+|~~|(?<!\w)_+|_+(?!\w)|\[/?[biu]\]")
 _BULLET = re.compile(r"^(?:[-+•·●▪◦‣–—>#=]+ ?|\d{1,2}[.)] ?(?!\d))+")
 _AFTER_LABEL = " :=-–—"
+ASIDE = re.compile(r" ?[(\[][^()\[\]]{1,40}[)\]] ?(?::|$)")
+"""Between a label and its colon, as in `Clichés (10 dice):`."""
 
 
 def clean_lines(text: str) -> list[str]:
@@ -35,6 +38,43 @@ def whole_word(kind: str, *word_ids: str) -> str:
     return rf"(?<![a-z]){any_word(kind, word_ids)}(?![a-z])"
 
 
+def without_polite_ending(line: str) -> str:
+    """Less the polite words after its last number, as in `3 ค่ะ` and `3 นัดค่ะ`."""
+    return _polite_ending().sub(lambda found: found["unit"], line)
+
+
+@cache
+def _polite_ending() -> re.Pattern[str]:
+    units = f"{any_word('option', ['copies'])}|{any_word('sheet', ['dice', 'shots'])}"
+    polite = whole_word("particle", "polite")
+    ending = rf"(?P<unit>(?<=[\d)\]])| ?(?:{units}))(?:,? ?{polite}){{1,4}}[.!]?$"
+    return re.compile(ending, re.IGNORECASE)
+
+
+def without_title(line: str) -> str:
+    """A sheet's first line, less a heading such as that of `Sample Character: Edda`."""
+    return _title().sub("", line)
+
+
+@cache
+def _title() -> re.Pattern[str]:
+    character, name = whole_word("sheet", "character"), whole_word("sheet", "name")
+    heading = rf"(?:[^\s:\d]{{1,20}} ){{0,2}}{character}(?: ?{name})? ?: ?"
+    return re.compile(rf"^(?:{heading}|{character}$)", re.IGNORECASE)
+
+
+def without_announcement(text: str) -> str:
+    """What follows a command, less the likes of `a character named`."""
+    return _announcement().sub("", text)
+
+
+@cache
+def _announcement() -> re.Pattern[str]:
+    character, named = whole_word("sheet", "character"), whole_word("sheet", "named")
+    name = whole_word("sheet", "name")
+    return re.compile(rf"^{character}(?: ?{named} ?| +|$|(?={name}))", re.IGNORECASE)
+
+
 class Part(NamedTuple):
     labels: tuple[str, ...]
     """The ids of its labels: none, one, or several as in `Tale + Hook:`."""
@@ -55,10 +95,15 @@ class Labels:
         word = rf"(?:{words})(?![a-z])"
         self._word = re.compile(word, re.IGNORECASE)
         self._label = re.compile(
-            rf"(?P<lead>^|[,;|] ?|(?<=[)\]\d]) | )"
+            rf"(?P<lead>^|[,;|] ?|(?<=[)\]\d]) (?:[-–—·] )?| )"
             rf"(?P<labels>{word}(?: ?(?:[+&/]|and|และ) ?{word})*)(?P<colon> ?:)?",
             re.IGNORECASE,
         )
+
+    def named_in(self, heading: str) -> str:
+        """The id of the first label that a heading holds, if any."""
+        found = self._word.search(heading)
+        return self._ids.get(fold(found[0]), "") if found else ""
 
     def split(self, line: str, value: re.Pattern[str]) -> list[Part]:
         """Words followed by a `value`, as in `Hook Hand(3)`, are a name and no label."""
@@ -87,6 +132,8 @@ class Labels:
             return False
         if inside and found["labels"].isascii():
             return False
+        if ASIDE.match(line, found.end()):
+            return True
         rest = line[found.end() :].partition(",")[0]
         rated = value.search(rest)
         spaced_thai = rest.startswith(" ") and not found["labels"].isascii()

@@ -1,12 +1,14 @@
 """Sheets as commands take them. Each game reads its own notation."""
 
-import re
-from typing import Annotated
+from collections.abc import Iterable, Sequence
+from typing import Annotated, Any, Protocol, runtime_checkable
 
 from msgspec import Struct
 
 from luktao.play.system import AnySystem, AnyView, Written
+from luktao.reading.roster_text import Entry, Piece, entries
 from luktao.reading.scanner import without_particles
+from luktao.reading.sheet_text import without_announcement
 from luktao.reading.slots import Menu, Slot
 from luktao.reading.terms import Names
 from luktao.reading.typed import Typed
@@ -14,11 +16,10 @@ from luktao.slots.characters import by_name, or_their_own, whom_of
 from luktao.table import limits
 from luktao.table.figure import Figure
 from luktao.table.game import AnyCharacter
-from luktao.text.catalog import spellings
-from luktao.text.fold import name_key, one_line, plain
+from luktao.text.fold import fold, name_key, one_line, plain
 from luktao_rules.refusal import Refusal
 
-_COPIES = re.compile(r"(?<![a-z])[x×*] ?([0-9]{1,6}) *$", re.IGNORECASE | re.MULTILINE)
+_MOST_KINDS = 10
 _EDITED = Slot(lambda view: Names(by_name(view), exact=not view.is_gm, optional=True), or_their_own)
 
 
@@ -29,14 +30,18 @@ def _checked_text(typed: Typed[AnyView], text: str) -> str:
     return plain(text)
 
 
-def _read_sheet(typed: Typed[AnyView], text: str, *, npc: bool) -> Written:
-    text, view = _checked_text(typed, text), typed.view
+def _system_of(typed: Typed[AnyView], text: str) -> AnySystem:
+    view = typed.view
     system = view.rulebook.claimant(text, view.system)
     if system.claims(text):
         typed.accept()
     require_system(view, system)
+    return system
+
+
+def _read_sheet(system: AnySystem, text: str, *, npc: bool) -> Written:
     written = system.read_sheet(text, npc=npc)
-    written.system = system.name
+    written.name, written.system = without_particles(written.name), system.name
     return written
 
 
@@ -53,30 +58,61 @@ def require_system(view: AnyView, system: AnySystem) -> None:
 def _players_sheet(typed: Typed[AnyView]) -> Written | None:
     if not (typed.body.strip() or any(map(str.isdigit, typed.text))):
         return None
-    repeats_name = typed.text and name_key(typed.body.partition("\n")[0]) == name_key(typed.text)
-    return _read_sheet(typed, typed.body if repeats_name else typed.whole, npc=False)
+    first = without_announcement(typed.text)
+    repeats_name = first and name_key(typed.body.partition("\n")[0]) == name_key(first)
+    text = _checked_text(typed, typed.body if repeats_name else f"{first}\n{typed.body}".rstrip())
+    return _read_sheet(_system_of(typed, text), text, npc=False)
 
 
 def _name_alone(typed: Typed[AnyView]) -> str | None:
-    return one_line(typed.text, limits.NAME) if typed.unread else None
+    name = without_particles(without_announcement(typed.text))
+    return one_line(name, limits.NAME) if typed.unread and name else None
 
 
-class _Batch(Struct):
+class Batch(Struct):
     written: Written
     copies: int
+    like: int = 0
+    """The NPC that was named with no sheet, and whose sheet is therefore meant."""
 
 
-def _npcs(typed: Typed[AnyView]) -> _Batch:
-    """`x3` ends any line, and `3 ตัว` only the first, since a description may count things too."""
+class _Roster(Batch):
+    others: list[Batch] = []
+
+
+@runtime_checkable
+class KeepsRosters(Protocol):
+    """A system that can read several NPCs from one text, and bring one on again."""
+
+    def npc_starts(self, pieces: Sequence[Piece], /) -> Iterable[int]:
+        """Which pieces, after the first, begin another NPC."""
+
+    def rest(self, sheet: Any, /) -> None:
+        """Take away all wear."""
+
+
+def _npcs(typed: Typed[AnyView]) -> _Roster:
     if typed.empty:
         raise Refusal(f"{typed.view.system.name}.npc_usage")
-    first, newline, rest = _checked_text(typed, typed.whole).partition("\n")
-    counters = "|".join(spellings("option", "copies"))
-    first = re.sub(rf"(?<![0-9])([0-9]+) ?(?:{counters})$", r" x\1", without_particles(first))
-    found = _COPIES.search(text := first + newline + rest)
-    if not 1 <= (copies := int(found[1]) if found else 1) <= limits.CHARACTERS:
+    system = _system_of(typed, text := _checked_text(typed, typed.whole))
+    wanted = entries(text, system.npc_starts if isinstance(system, KeepsRosters) else lambda _: ())
+    if len(wanted) > _MOST_KINDS:
+        raise Refusal("npc.too_many_kinds", most=_MOST_KINDS)
+    if not all(1 <= each.copies <= limits.CHARACTERS for each in wanted):
         raise Refusal("character.too_many", most=limits.CHARACTERS)
-    return _Batch(_read_sheet(typed, _COPIES.sub("", text, count=1), npc=True), copies)
+    first, *others = (_batch(typed.view, system, each) for each in wanted)
+    return _Roster(first.written, first.copies, first.like, others)
+
+
+def _batch(view: AnyView, system: AnySystem, entry: Entry) -> Batch:
+    # Spaces count here: `Orc 2` is a sheet, though there is an Orc2.
+    typed = fold(without_particles(entry.text))
+    npcs = [each for each in reversed(view.figures) if each.npc]
+    known = [(e.name, e.id) for e in npcs] + [(e.kind, e.id) for e in npcs if e.kind]
+    for name, who in known:
+        if fold(name) == typed:
+            return Batch(Written(None, name, system=system.name), entry.copies, who)
+    return Batch(_read_sheet(system, entry.text, npc=True), entry.copies)
 
 
 def _changes(typed: Typed[AnyView]) -> Written:
@@ -100,7 +136,7 @@ def _ask_whom_to_remove(view: AnyView) -> Menu:
 
 PlayersSheet = Annotated[Written, Slot(parse=_players_sheet)]
 NameAlone = Annotated[str, Slot(parse=_name_alone)]
-NpcSheets = Annotated[_Batch, Slot(parse=_npcs)]
+NpcSheets = Annotated[_Roster, Slot(parse=_npcs)]
 Edited = Annotated[AnyCharacter, _EDITED]
 Changes = Annotated[Written, Slot(parse=_changes)]
 Removed = Annotated[list[AnyCharacter], Slot(_removable, ask=_ask_whom_to_remove)]

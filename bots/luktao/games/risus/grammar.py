@@ -1,61 +1,83 @@
 """Reads a Risus sheet as people write one: labels first, then each rating and its name."""
 
 import re
-from functools import cache
+from functools import cache, partial
 
+from luktao.games.risus.ratings import (
+    DICE_RATING,
+    NOTE_BEGINS,
+    RATING,
+    after_their_names,
+    bracketed,
+    double_pump,
+    only_d6,
+    with_remarks,
+)
+from luktao.games.risus.tables import row_text
 from luktao.play.system import Written
-from luktao.reading.sheet_text import Labels, clean_lines
+from luktao.reading.sheet_tables import without_tables
+from luktao.reading.sheet_text import (
+    ASIDE,
+    Labels,
+    Part,
+    any_word,
+    clean_lines,
+    whole_word,
+    without_polite_ending,
+    without_title,
+)
 from luktao.table import limits
 from luktao.text.catalog import spellings
 from luktao.text.fold import fold, name_key
 from luktao_rules.refusal import Refusal
 from luktao_rules.risus.sheet import Cliche, Gear, Sheet
 
-RATING = re.compile(
-    r"(?P<open>[(\[]) ?(?P<now>\d{1,6})(?: ?/ ?(?P<full>\d{1,6}))? ?[)\]]", re.ASCII
-)
-_RATING_FIRST = re.compile(r"^([(\[]\d[)\]]) ?([^\d()\[\]]+)$", re.ASCII)
-_DICE_RATING = re.compile(r"([(\[]) ?(\d{1,6}) ?d(\d{0,6}) ?([)\]])", re.ASCII | re.IGNORECASE)
-_BARE_BEFORE_SEPARATOR = re.compile(
-    r"(?<=[^\d(\[/+,;.])[ :=-]{0,3}(?<![\d+/])(\d{1,2})(?= ?(?:[,;]|$))", re.ASCII
-)
-_BARE_BEFORE_SPACE = re.compile(r"(?<=[^\d(\[/+,;.])[ :=-]{0,3}(?<![\d+/])(\d{1,2})(?= )", re.ASCII)
+__all__ = ["RATING", "claims", "labels", "name_ends", "rated_cliche", "read", "read_gear"]
+
 _GEAR = re.compile(r"(.+?) ?(?:[(\[] ?\+? ?(\d{1,6}) ?[)\]]|\+ ?(\d{1,6}))\.?", re.ASCII)
 _GEAR_ENDS = re.compile(r"[,;]|(?<=\+\d) |(?<=\d\)) ")
-_SHOTS = re.compile(r"(\d{1,6})(?: ?/ ?(\d{1,6}))?", re.ASCII)
+_SHOTS = re.compile(r"(?:\bx)?(\d{1,6})(?: ?/ ?(\d{1,6}))?", re.ASCII)
 _BOX = re.compile(r"\[ ?\]|\( ?\)|[☐□○⬜]")
 _NAME_ENDS = re.compile(r" ?: ?| [-–—] ")
-_NOTE_BEGINS = re.compile(r" ?(?:--|[–—:]|- )")
+_HEADING = re.compile(r"[^:()\[\]\d]{1,40}: ?(?=[^\W\d])")
 _SEPARATORS = " ,;.|/·&+-–—:"
 _PROSE = ("description", "hook", "tale", "note")
-_HIGHEST_BARE_RATING = 10
-"""So that `อายุ 25` is no cliché."""
+_GEAR_FIELDS = ("tools", "bonus_gear")
 
 
 @cache
-def _labels() -> Labels:
-    return Labels(("name", "cliches", "lucky_shots", "tools", "bonus_gear", *_PROSE))
+def labels() -> Labels:
+    return Labels(("name", "cliches", "lucky_shots", *_GEAR_FIELDS, *_PROSE))
 
 
 def claims(text: str) -> int:
-    bracketed = len(RATING.findall(text)) + len(_DICE_RATING.findall(text))
-    return bracketed or int(len(RATING.findall("\n".join(map(_bracketed, text.splitlines())))) > 1)
+    in_brackets = len(RATING.findall(text)) + len(DICE_RATING.findall(text))
+    return in_brackets or int(len(RATING.findall("\n".join(map(bracketed, text.splitlines())))) > 1)
 
 
 def read(text: str, *, npc: bool, name_first: bool = True) -> Written:
     """Without `name_first`, the text only changes a sheet, so it may be any part of one."""
     reader = _Reader()
-    lines = clean_lines(_DICE_RATING.sub(_only_d6, text))
-    lines = [_RATING_FIRST.sub(r"\2\1", line) for line in lines]
+    lines = list(without_tables(clean_lines(only_d6(text)), partial(row_text, labels())))
+    lines = after_their_names(lines)
     if name_first and lines:
         on_command_line = not text.startswith("\n")
         lines = reader.take_name(lines, split=on_command_line, npc=npc)
-    for line in lines:
-        reader.line(line)
+    reader.lines(lines)
     written = reader.written
     if npc and not written.name and reader.sheet.cliches:
         written.name = reader.sheet.cliches[0].name
     return written
+
+
+def name_ends(before_rating: str, *, split: bool, npc: bool) -> re.Match[str] | None:
+    """Where a name gives way to the first cliché. With `split`, a space is enough."""
+    ends = _NAME_ENDS.search(before_rating) or _is_a().search(before_rating)
+    if ends or not split:
+        return ends
+    # A Thai cliché has no spaces in it, but `/npc Dire Wolf(4)` is all one name.
+    by_space = None if npc and before_rating.isascii() else re.search(" ", before_rating)
+    return re.search(", ", before_rating) or by_space
 
 
 def read_gear(text: str) -> list[Gear]:
@@ -73,42 +95,19 @@ def _check_name(name: str) -> None:
         raise Refusal("character.name_too_long", most=limits.NAME)
 
 
-def _only_d6(rating: re.Match[str]) -> str:
-    if rating[3] not in ("", "6"):
-        raise Refusal("risus.sheet.only_d6", rating=rating[0])
-    return rating[1] + rating[2] + rating[4]
-
-
-def _bracketed(line: str) -> str:
-    """`นักสืบ 4` is `นักสืบ(4)`, for keyboards on which brackets are a chore."""
-
-    def bracket(bare: re.Match[str]) -> str:
-        return f"({bare[1]})" if int(bare[1]) <= _HIGHEST_BARE_RATING else bare[0]
-
-    line = _counted_in_dice().sub("", line)
-    ends_with_number = _BARE_BEFORE_SEPARATOR.search(line) or _double_pump().search(line)
-    if ends_with_number and not RATING.search(line):
-        line = _BARE_BEFORE_SPACE.sub(bracket, line)
-    return _BARE_BEFORE_SEPARATOR.sub(bracket, line)
-
-
-@cache
-def _counted_in_dice() -> re.Pattern[str]:
-    words = "|".join(spellings("sheet", "dice"))
-    return re.compile(rf"(?<=[0-9]) ?(?:{words})(?![^ )\],;])", re.IGNORECASE)
-
-
 @cache
 def _leading_and() -> re.Pattern[str]:
-    return re.compile(rf"^(?:{'|'.join(spellings('sheet', 'and'))}) ")
+    return re.compile(rf"^{any_word('sheet', ['and'])} ")
 
 
 @cache
-def _double_pump() -> re.Pattern[str]:
-    words = "|".join(
-        "[ -]?".join(map(re.escape, word)) for word in spellings("sheet", "double_pump")
-    )
-    return re.compile(rf" ?\(?(?:{words})\)?", re.IGNORECASE)
+def _is_a() -> re.Pattern[str]:
+    return re.compile(rf",? {whole_word('sheet', 'is_a')} ?(?=.)")
+
+
+def _without_name_label(name: str) -> str:
+    fields, text = labels().split(name, RATING)[0]
+    return text if fields == ("name",) and text else name
 
 
 class _Reader:
@@ -117,59 +116,83 @@ class _Reader:
         self.written = Written(self.sheet)
         self.open_fields: tuple[str, ...] = ()
         """What a following line without a label belongs to."""
+        self.is_gear_list = False
+        """The label stood alone, so `candles 3` below it is no cliché."""
+        self.has_plain_cliches = False
 
     def take_name(self, lines: list[str], *, split: bool, npc: bool) -> list[str]:
-        first, *rest = lines
-        labelled = [_labels().split(line, RATING) for line in lines]
-        if labelled[0][0].labels or any(
-            "name" in part.labels for each in labelled for part in each
+        untitled, rest = without_title(lines[0]), lines[1:]
+        if not untitled and rest:
+            untitled, *rest = rest
+            lines, split = [untitled], False
+        first, split = untitled, split or untitled != lines[0]
+        opening = labels().split(first, RATING)[0]
+        if opening.labels == ("name",) and opening.text:
+            first, split = first[first.rindex(opening.text) :], True
+        elif opening.labels or any(
+            "name" in part.labels
+            for line in [first, *rest]
+            for part in labels().split(line, RATING)
         ):
-            return lines
-        head = labelled[0][0].text
-        rated = RATING.search(head if any(map(RATING.search, rest)) else _bracketed(head))
-        if not rated:
-            self.written.name, self.open_fields = head.strip(_SEPARATORS), ("description",)
-            return [first.removeprefix(head).strip(_SEPARATORS), *rest]
-        before = head[: rated.start()].strip()
-        ends = _NAME_ENDS.search(before)
-        # A Thai cliché has no spaces in it, but `/npc Dire Wolf(4)` is all one name.
-        if not ends and split and not (npc and before.isascii()):
-            ends = re.search(", ", before) or re.search(" ", before)
-        if ends:
-            self.written.name = first[: ends.start()]
+            return [first, *rest]
+        head = opening.text
+        rated = RATING.search(head if any(map(RATING.search, rest)) else bracketed(head))
+        if rated and (ends := name_ends(head[: rated.start()].strip(), split=split, npc=npc)):
+            self.written.name = _without_name_label(first[: ends.start()])
             return [first[ends.end() :], *rest]
-        return lines
+        if rated and not opening.labels:
+            return [first, *rest]
+        self.written.name = head.strip(_SEPARATORS)
+        self.open_fields = ("description",)
+        return [first.removeprefix(head).strip(_SEPARATORS), *rest]
 
-    def line(self, line: str) -> None:
-        for position, (labels, text) in enumerate(_labels().split(line, RATING)):
-            if labels:
-                self.open_fields = labels
-                self._field(labels, text, beside_cliche=position > 0)
-            elif self._is_rated(text):
-                self._field(("cliches",), text)
-            elif set(self.open_fields) & {*_PROSE, "tools", "bonus_gear"}:
-                self._field(self.open_fields, text)
-            elif text:
-                self.written.unread.append(text)
+    def lines(self, lines: list[str]) -> None:
+        parted = [labels().split(line, RATING) for line in lines]
+        self.has_plain_cliches = any("cliches" in e.labels and e.text for p in parted for e in p)
+        for parts in parted:
+            for position, part in enumerate(parts):
+                self._part(part, beside_cliche=position > 0)
+
+    def _part(self, part: Part, *, beside_cliche: bool) -> None:
+        fields, text = part
+        if fields:
+            aside = None if {"lucky_shots", "note"} & set(fields) else ASIDE.match(text)
+            if aside and ("cliches" in fields or not RATING.match(text)):
+                text = text[aside.end() :].strip()
+            self.open_fields, self.is_gear_list = fields, "tools" in fields and not text
+            self._field(fields, text, beside_cliche=beside_cliche)
+        elif self._is_rated(text):
+            # Beside plain clichés, `Gang: Old Moss (3)` is something that the character has.
+            has_heading = bool(_HEADING.match(text))
+            is_aside = has_heading and self.has_plain_cliches
+            self.has_plain_cliches |= not has_heading
+            self._field(("note",) if is_aside else ("cliches",), text)
+        elif set(self.open_fields) & {*_PROSE, *_GEAR_FIELDS}:
+            self._field(self.open_fields, text)
+        elif text:
+            self.written.unread.append(text)
 
     def _is_rated(self, text: str) -> bool:
         if "bonus_gear" in self.open_fields and self.sheet.cliches:
             return False
-        in_a_story = self.sheet.cliches and set(self.open_fields) & set(_PROSE)
-        return bool(RATING.search(text if in_a_story else _bracketed(text)))
+        counts_things = self.sheet.cliches and (
+            self.is_gear_list or set(self.open_fields) & set(_PROSE)
+        )
+        return bool(RATING.search(text if counts_things else bracketed(text)))
 
-    def _field(self, labels: tuple[str, ...], text: str, *, beside_cliche: bool = False) -> None:
+    def _field(self, fields: tuple[str, ...], text: str, *, beside_cliche: bool = False) -> None:
         if fold(text).strip(" .-–—") in ("", *spellings("sheet", "nothing")):
             return
-        for label in labels:
+        for label in fields:
             match label:
                 case "name":
-                    self.written.name, self.open_fields = text.strip(_SEPARATORS), ("description",)
+                    self.written.name = text.strip(_SEPARATORS)
+                    self.open_fields = ("description",)
                 case "cliches":
-                    self.open_fields = ()
+                    self.open_fields, self.is_gear_list = (), False
                     self._cliches(text)
                 case "lucky_shots":
-                    self._lucky_shots(text)
+                    self._lucky_shots(without_polite_ending(text))
                 case "tools" if beside_cliche and self.sheet.cliches:
                     self._tools_of_last_cliche(text)
                 case "tools" | "bonus_gear":
@@ -180,22 +203,30 @@ class _Reader:
                     setattr(self.sheet, label, f"{getattr(self.sheet, label)} {text}".strip())
 
     def _cliches(self, text: str) -> None:
-        text, at, last = _bracketed(text), 0, None
+        for run, remark in with_remarks(text):
+            if last := self._run_of_cliches(bracketed(run)):
+                last.note = remark or last.note
+            elif remark:
+                self.written.unread.append(remark)
+
+    def _run_of_cliches(self, text: str) -> Cliche | None:
+        at, last = 0, None
         for rating in RATING.finditer(text):
             name = _leading_and().sub("", text[at : rating.start()].strip(_SEPARATORS))
             at = rating.end()
             if not name_key(name):
                 self.written.unread.append(rating[0])
                 continue
-            if marked_after := _double_pump().match(text, at):
+            if marked_after := double_pump().match(text, at):
                 at = marked_after.end()
-            unmarked = _double_pump().sub("", name).strip() or name
+            unmarked = double_pump().sub("", name).strip() or name
             last = self._add(unmarked, rating, bool(marked_after) or unmarked != name)
         tail = text[at:]
-        if last and (_NOTE_BEGINS.match(tail) or tail.strip().startswith("(")):
+        if last and (NOTE_BEGINS.match(tail) or tail.strip().startswith("(")):
             last.note = tail.strip(" -–—:")
         elif tail.strip(_SEPARATORS):
             self.written.unread.append(tail.strip(_SEPARATORS))
+        return last
 
     def _add(self, name: str, rating: re.Match[str], doubled: bool) -> Cliche:
         _check_name(name)

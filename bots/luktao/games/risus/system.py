@@ -10,6 +10,7 @@ from luktao.games.risus import (
     menus,
     odds,
     rolls,
+    roster,
     teamwork,
     upkeep,
     wording,
@@ -72,6 +73,7 @@ class Risus(System[Sheet, Scene]):
     )
 
     claims = staticmethod(grammar.claims)
+    npc_starts = staticmethod(roster.npc_starts)
     over_budget = staticmethod(wording.over_budget)
     sheet_rows = staticmethod(wording.sheet_rows)
     glance_rows = staticmethod(wording.glance_rows)
@@ -100,6 +102,11 @@ class Risus(System[Sheet, Scene]):
 
     def amend(self, ctx: Ctx, copy: Hero, written: Sheet) -> None:
         upkeep.merge(copy.sheet, written)
+
+    def rest(self, sheet: Sheet) -> None:
+        sheet.lucky_spent = 0
+        for cliche in sheet.cliches:
+            cliche.lost = 0
 
     def values(self, sheet: Sheet) -> dict[str, int]:
         luck = {"🍀": sheet.lucky_left} if sheet.lucky_shots else {}

@@ -40,6 +40,9 @@ def read_changes(typed: Typed[View], text: str) -> Written:
 
 
 def sheet_from(ctx: Ctx, draft: Draft, old: Hero | None, npc: bool) -> Sheet:
+    if old and npc and not draft.values and "cmb" not in draft.tallies:
+        amend(ctx, old, draft)
+        return old.sheet
     sheet = Sheet.blank(npc=npc)
     if npc and not draft.values.keys() & set(CMB_PARTS):
         _share_out_cmb(draft)

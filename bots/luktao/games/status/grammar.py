@@ -7,7 +7,8 @@ from functools import cache
 
 from luktao.games.status import notation
 from luktao.games.status.notation import LETTER, SEPARATORS, number, stat_of
-from luktao.reading.sheet_text import any_word, clean_lines
+from luktao.reading.sheet_tables import without_tables
+from luktao.reading.sheet_text import any_word, clean_lines, without_polite_ending, without_title
 from luktao.text.catalog import spellings
 from luktao.text.fold import name_key
 from luktao_rules.refusal import Refusal
@@ -60,7 +61,8 @@ def _rated() -> re.Pattern[str]:
 def _field() -> re.Pattern[str]:
     """At the start of a line, a Thai label may be glued to what it labels."""
     labels = "|".join(f"(?P<{each}>{any_word('sheet', [each])})" for each in _FIELDS)
-    return re.compile(rf"(?<![^ ,;|\d)])(?:{labels})(?!(?<=[a-z])[a-z])(?: ?\([\d/ ]+\))?", _FLAGS)
+    aside = r"(?: ?\([\d/ ]+\)| ?\([^()]{1,40}\)(?= ?(?::|$)))"
+    return re.compile(rf"(?<![^ ,;|\d)])(?:{labels})(?!(?<=[a-z])[a-z]){aside}?", _FLAGS)
 
 
 @cache
@@ -73,7 +75,7 @@ def _heading() -> re.Pattern[str]:
 
 def claims(text: str) -> int:
     """`Str 2` can only be this game's, where `Strength 2` or `เสน่ห์ 2` might be a cliché."""
-    rated = (each for line in clean_lines(text) for each in _rated().finditer(line))
+    rated = (each for line in _lines(text) for each in _rated().finditer(line))
     words = [each["stat"].lower() for each in rated if each["learned"]]
     weights = [1 + (word in VALUES) for word in words if stat_of(word) in VALUES]
     return sum(weights) + 2 * len(_DIFFICULTY.findall(text))
@@ -81,7 +83,9 @@ def claims(text: str) -> int:
 
 def read(text: str, *, name_first: bool = True) -> Draft:
     """Without `name_first`, the text only changes a sheet, so it may be any part of one."""
-    lines, on_command_line = clean_lines(_LINK.sub(" ", text)), not text.startswith("\n")
+    lines, on_command_line = _lines(_LINK.sub(" ", text)), not text.startswith("\n")
+    if name_first:
+        lines[:1] = filter(None, map(without_title, lines[:1]))
     reader = _Reader(name_first, name_first and on_command_line, on_one_line=len(lines) == 1)
     reader.draft.notes += _LINK.findall(text)
     for line in lines:
@@ -94,6 +98,23 @@ def read(text: str, *, name_first: bool = True) -> Draft:
         draft.name = titles[0 if on_command_line else -1]
         draft.unread[:0] = titles[1:] if on_command_line else []
     return draft
+
+
+def last_list_label(line: str) -> re.Match[str] | None:
+    """The label, such as `Skills:`, whose list a line ends in."""
+    labels = [each for each in _field().finditer(line) if each.lastgroup in _LISTS]
+    return next((e for e in labels[::-1] if not e.start() or _SIGN.match(line, e.end())), None)
+
+
+def _lines(text: str) -> list[str]:
+    return list(without_tables(clean_lines(text), _row_text))
+
+
+def _row_text(headings: list[str], cells: list[str]) -> str:
+    """A table has its labels across the top, or else down the side."""
+    if any(_rated().match(f"{each} 0") for each in headings) and len(cells) > 1:
+        return ", ".join(map(": ".join, zip(headings, cells, strict=False)))
+    return f"{cells[0]}: {' '.join(cells[1:])}" if cells[1:] else cells[0]
 
 
 def _values_in_a_row(text: str, wanted: int) -> bool:
@@ -149,7 +170,8 @@ class _Reader:
         for found, end in zip(labels, starts[1:], strict=True):
             text, self.before_labels, self.listing = line[found.end() : end], False, ""
             if found.re is _rated():
-                self._value(found, text.strip(SEPARATORS))
+                after = without_polite_ending(found[0] + text)[len(found[0]) :]
+                self._value(found, after.strip(SEPARATORS))
             else:
                 kind, text = found.lastgroup or "", text.strip(SEPARATORS)
                 self.listing = kind if kind in _LISTS and not text else ""

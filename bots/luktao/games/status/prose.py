@@ -26,6 +26,12 @@ def _verbs_against(kind: str, term: str) -> re.Pattern[str]:
     return _word("lowers", "blocks") if is_harm else _word("lowers")
 
 
+def is_a_remark(words: str, beside: str) -> bool:
+    """Whether they lead up to a value as `enraged below` does, and unlike the name `beside`."""
+    is_unlike = words.isascii() and words.islower() and beside[:1].isupper() and " " in words
+    return is_unlike or bool(_word("outcome", "restores", "lowers").match(words))
+
+
 def description_start(kind: str, term: re.Match[str]) -> int | None:
     """Where the description that holds a term begins, or None if the term is a setting."""
     text, start = term.string, max(0, term.start() - _REACH)

@@ -7,6 +7,7 @@ from luktao.games.status import (
     forecast,
     grammar,
     learning,
+    roster,
     teamwork,
     upkeep,
     wording,
@@ -47,6 +48,7 @@ class Status(System[Sheet, Scene]):
     )
 
     claims = staticmethod(grammar.claims)
+    npc_starts = staticmethod(roster.npc_starts)
     read_sheet = staticmethod(editing.read_sheet)
     read_changes = staticmethod(editing.read_changes)
     sheet_from = staticmethod(editing.sheet_from)
@@ -56,6 +58,9 @@ class Status(System[Sheet, Scene]):
     glance_rows = staticmethod(wording.glance_rows)
     suggestions = staticmethod(learning.purchases)
     waits = staticmethod(checks.current_waits)
+
+    def rest(self, sheet: Sheet) -> None:
+        sheet.wounds = sheet.sp_spent = 0
 
     def values(self, sheet: Sheet) -> dict[str, int]:
         tallies = {"HP": sheet.hp, "SP": sheet.sp, "Level": sheet.level, "EXP": sheet.exp}

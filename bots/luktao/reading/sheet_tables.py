@@ -1,0 +1,44 @@
+"""Markdown tables in a pasted sheet, turned into the lines that someone would have typed."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from luktao.text.catalog import spellings, vocabulary
+from luktao.text.fold import name_key
+
+_KEY_AND_VALUE = 2
+_RULE = re.compile(r"(?=.*\|)(?=.*-)[|: -]+")
+
+RowText = Callable[[list[str], list[str]], str]
+"""Takes the table's headings, which may be none, and one row's cells."""
+
+
+def _cells(line: str) -> list[str]:
+    return [cell.strip() for cell in line.removeprefix("|").removesuffix("|").split("|")]
+
+
+def without_tables(lines: list[str], row_text: RowText) -> Iterator[str]:
+    headings: list[str] = []
+    in_table = False
+    for line, below in zip(lines, [*lines[1:], ""], strict=False):
+        if _RULE.fullmatch(line):
+            continue
+        is_ruled = "|" in line and bool(_RULE.fullmatch(below))
+        is_first = is_ruled or (line.startswith("|") and not in_table)
+        in_table = is_first or (in_table and "|" in line)
+        if is_first:
+            headings = _cells(line) if _are_headings(_cells(line), is_ruled=is_ruled) else []
+        if not in_table:
+            yield line
+        elif not (is_first and headings) and (text := row_text(headings, _cells(line))):
+            yield text
+
+
+def _are_headings(cells: list[str], *, is_ruled: bool) -> bool:
+    """Markdown has no table without headings, so a sheet's first row may stand in their place."""
+    keys = list(map(name_key, cells))
+    words = {*vocabulary("sheet"), *vocabulary("stat")}
+    if all(key in words for key in keys if any(map(str.isalnum, key))):
+        return True
+    gives_name = len(keys) == _KEY_AND_VALUE and keys[0] in spellings("sheet", "name")
+    return is_ruled and not gives_name and not any(map(str.isdigit, "".join(keys)))
