@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Generic, Protocol
 
 from msgspec import Raw, Struct
@@ -13,6 +13,7 @@ from luktao.chat.replies import Row
 from luktao.play.draft import Draft
 from luktao.play.rulebook import Rulebook
 from luktao.reading.commands import Command, Commands
+from luktao.reading.roster_text import Piece
 from luktao.reading.slots import NothingToActOn
 from luktao.reading.typed import Typed
 from luktao.table.actions import Action, Choice, action
@@ -147,6 +148,14 @@ class System(ABC, Generic[SheetT, SceneT]):
     @abstractmethod
     def values(self, sheet: SheetT, /) -> dict[str, int]:
         """The numbers whose changes are recorded, under labels that need no translating."""
+
+    def npc_starts(self, pieces: Sequence[Piece], /) -> Iterable[int]:
+        """Which pieces of a roster, after the first, begin another NPC."""
+        return ()
+
+    def rest(self, sheet: SheetT, /) -> None:
+        """Take away all wear, for an NPC that is brought on again."""
+        return
 
     def glance_rows(self, view: GameView[SheetT, SceneT], hero: Character[SheetT], /) -> list[Row]:
         """Its current values, briefly, for the party's and the fight's cards."""

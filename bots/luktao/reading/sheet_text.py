@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 from luktao.text.catalog import languages
@@ -10,12 +11,68 @@ from luktao.text.fold import fold
 _DECORATION = re.compile(r"\*+|`+|~~|(?<!\w)_+|_+(?!\w)|\[/?[biu]\]")
 _BULLET = re.compile(r"^(?:[-+•·●▪◦‣–—>#=]+ ?|\d{1,2}[.)] ?(?!\d))+")
 _AFTER_LABEL = " :=-–—"
+ASIDE = re.compile(r" ?[(\[][^()\[\]]{1,40}[)\]] ?(?::|$)")
+"""Between a label and its colon, as in `Clichés (10 dice):`."""
 
 
 def clean_lines(text: str) -> list[str]:
     """Without Markdown, bullets, list numbers, blank lines or runs of spaces."""
     lines = (" ".join(_DECORATION.sub("", line).split()) for line in text.splitlines())
     return [line for line in (_BULLET.sub("", each) for each in lines) if line]
+
+
+def any_word(kind: str, word_ids: Iterable[str]) -> str:
+    """A pattern for some of the catalogs' words, in any language."""
+    words = {
+        spelling
+        for language in languages().values()
+        for word_id in word_ids
+        for spelling in language.words[kind][word_id]
+    }
+    ways = sorted(words, key=lambda each: (-len(each), each))
+    return f"(?:{'|'.join(map(_however_typed, ways))})"
+
+
+def whole_word(kind: str, *word_ids: str) -> str:
+    """Never part of a Latin word. Thai has no spaces by which to tell."""
+    return rf"(?<![a-z]){any_word(kind, word_ids)}(?![a-z])"
+
+
+def without_polite_ending(line: str) -> str:
+    """Less the polite words after its last number, as in `3 ค่ะ` and `3 นัดค่ะ`."""
+    return _polite_ending().sub(lambda found: found["unit"], line)
+
+
+@cache
+def _polite_ending() -> re.Pattern[str]:
+    units = f"{any_word('option', ['copies'])}|{any_word('sheet', ['dice', 'shots'])}"
+    polite = whole_word("particle", "polite")
+    ending = rf"(?P<unit>(?<=[\d)\]])| ?(?:{units}))(?:,? ?{polite}){{1,4}}[.!]?$"
+    return re.compile(ending, re.IGNORECASE)
+
+
+def without_title(line: str) -> str:
+    """A sheet's first line, less a heading such as that of `Sample Character: Edda`."""
+    return _title().sub("", line)
+
+
+@cache
+def _title() -> re.Pattern[str]:
+    character, name = whole_word("sheet", "character"), whole_word("sheet", "name")
+    heading = rf"(?:[^\s:\d]{{1,20}} ){{0,2}}{character}(?: ?{name})? ?: ?"
+    return re.compile(rf"^(?:{heading}|{character}$)", re.IGNORECASE)
+
+
+def without_announcement(text: str) -> str:
+    """What follows a command, less the likes of `a character named`."""
+    return _announcement().sub("", text)
+
+
+@cache
+def _announcement() -> re.Pattern[str]:
+    character, named = whole_word("sheet", "character"), whole_word("sheet", "named")
+    name = whole_word("sheet", "name")
+    return re.compile(rf"^{character}(?: ?{named} ?| +|$|(?={name}))", re.IGNORECASE)
 
 
 class Part(NamedTuple):
@@ -38,10 +95,15 @@ class Labels:
         word = rf"(?:{words})(?![a-z])"
         self._word = re.compile(word, re.IGNORECASE)
         self._label = re.compile(
-            rf"(?P<lead>^|[,;|] ?|(?<=[)\]\d]) | )"
+            rf"(?P<lead>^|[,;|] ?|(?<=[)\]\d]) (?:[-–—·] )?| )"
             rf"(?P<labels>{word}(?: ?(?:[+&/]|and|และ) ?{word})*)(?P<colon> ?:)?",
             re.IGNORECASE,
         )
+
+    def named_in(self, heading: str) -> str:
+        """The id of the first label that a heading holds, if any."""
+        found = self._word.search(heading)
+        return self._ids.get(fold(found[0]), "") if found else ""
 
     def split(self, line: str, value: re.Pattern[str]) -> list[Part]:
         """Words followed by a `value`, as in `Hook Hand(3)`, are a name and no label."""
@@ -70,6 +132,8 @@ class Labels:
             return False
         if inside and found["labels"].isascii():
             return False
+        if ASIDE.match(line, found.end()):
+            return True
         rest = line[found.end() :].partition(",")[0]
         rated = value.search(rest)
         spaced_thai = rest.startswith(" ") and not found["labels"].isascii()

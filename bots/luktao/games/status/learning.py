@@ -2,7 +2,7 @@
 
 from contextlib import nullcontext
 
-from luktao.games.status import slots, wording
+from luktao.games.status import editing, slots, wording
 from luktao.games.status.wording import BUDGET_OPTION, Ctx, Hero, View
 from luktao.play import cast, fights
 from luktao.play.pauses import ForTheGm, Pause, Question
@@ -110,6 +110,7 @@ def _learn(ctx: Ctx, hero: Hero, new: Skill, upgrades: Skill | None) -> ForTheGm
         return waiting
     message = "status.skill.upgraded" if upgrades else "status.skill.learned"
     _tell_skill(ctx, message, hero, wording.skill(ctx.t, new))
+    editing.say_what_is_only_text(ctx, [new])
     return None
 
 
