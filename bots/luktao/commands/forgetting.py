@@ -15,7 +15,7 @@ from luktao.table.actions import Offer
 from luktao.table.codec import decode, encode
 from luktao.table.facts import About, Chapter, Entry, Piece
 from luktao.table.figure import Figure
-from luktao.table.logs import JOURNAL, OFFERS, PRIVATE_OFFERS, STORY, UNDO
+from luktao.table.logs import JOURNAL, OFFERS, PRIVATE_OFFERS, STORY, UNDO, holds
 from luktao.telling.phrases import listed
 from luktao.text.fold import one_line
 
@@ -110,10 +110,10 @@ def _erase_from_logs(ctx: AnyContext, characters: set[int], staying: set[int]) -
 
 def _erase_from_offers(ctx: AnyContext, names: list[str], characters: set[int]) -> None:
     """A label is plain text, so buttons that merely seem to name them go stale too."""
+    names_them = holds(*filter(None, [ctx.user, *names]))
 
     def not_theirs(offer: Offer) -> Offer:
-        stored = encode(offer)
-        named = any(encode(each)[1:-1] in stored for each in filter(None, [ctx.user, *names]))
+        named = names_them(encode(offer))
         theirs = any(characters.intersection(each.characters) for each in offer.choices)
         return Offer(offer.id) if named or theirs else offer
 

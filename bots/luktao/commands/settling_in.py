@@ -12,7 +12,6 @@ from luktao.reading.commands import Commands
 from luktao.reading.slots import NothingToActOn, Says
 from luktao.slots.characters import one_of
 from luktao.slots.table import ParkedScene, RemovedId, anything_to_claim, set_aside, unclaimed
-from luktao.table import limits
 from luktao.table.actions import Choice, action
 from luktao.table.codec import decode
 from luktao.table.facts import Words
@@ -112,8 +111,7 @@ def bring_back(ctx: AnyContext, who: RemovedId, earlier: bool = False) -> ForThe
 
 def _give_to_speaker(ctx: AnyContext, hero: AnyCharacter) -> None:
     me = ctx.me
-    if len(ctx.view.owned_by(me.id)) >= limits.CHARACTERS_A_PLAYER:
-        raise Refusal("character.too_many_yours", most=limits.CHARACTERS_A_PLAYER)
+    cast.require_room_for_theirs(ctx)
     hero.owner, me.character = me.id, hero.id
     ctx.tell("character.in_use", player=ctx.person(me.id), name=hero)
 

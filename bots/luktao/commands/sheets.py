@@ -48,8 +48,7 @@ def new_from_sheet(ctx: AnyContext, written: PlayersSheet) -> ForTheGm | None:
             return waiting
         hero = ctx[taken.id]
     else:
-        if len(ctx.view.owned_by(owner)) >= limits.CHARACTERS_A_PLAYER:
-            raise Refusal("character.too_many_yours", most=limits.CHARACTERS_A_PLAYER)
+        cast.require_room_for_theirs(ctx)
         hero = _add(ctx, name, ctx.system.sheet_from(ctx, content, None, False), owner=owner)
         ctx.me.character = hero.id
         ctx.tell("character.made", name=hero, player=ctx.person(owner))

@@ -114,6 +114,11 @@ def change(ctx: AnyContext, copy: AnyCharacter, *, harmless: bool = False) -> Fo
     return None
 
 
+def require_room_for_theirs(ctx: AnyContext) -> None:
+    if len(ctx.view.owned_by(ctx.me.id)) >= limits.CHARACTERS_A_PLAYER:
+        raise Refusal("character.too_many_yours", most=limits.CHARACTERS_A_PLAYER)
+
+
 def require_room_for_one_more(ctx: AnyContext) -> None:
     if len(ctx.view.known.figures) >= limits.CHARACTERS:
         raise Refusal("character.too_many", most=limits.CHARACTERS)

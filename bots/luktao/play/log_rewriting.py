@@ -11,7 +11,7 @@ from luktao.table import undo
 from luktao.table.codec import decode, encode
 from luktao.table.facts import Chapter, Entry, Narration, Post, Words
 from luktao.table.game import Request
-from luktao.table.logs import RECENT, STORY
+from luktao.table.logs import RECENT, STORY, holds
 from luktao.telling.times import DAY
 
 T = TypeVar("T")
@@ -31,10 +31,10 @@ def rewrite(
     last: int = 0,
 ) -> bool:
     """Whether anything changed. Decodes only the entries that hold one of some texts."""
-    needles = [encode(text)[1:-1] for text in holding]
+    is_wanted = holds(*holding)
 
     def rewritten(stored: bytes) -> bytes:
-        if not any(needle in stored for needle in needles):
+        if not is_wanted(stored):
             return stored
         changed = change(decode(stored, kind))
         return b"" if changed is None else encode(changed)

@@ -1,6 +1,6 @@
 """A table's logs as one event sees them: what is stored, under its own edits so far."""
 
-from collections.abc import Iterable, Iterator, Sized
+from collections.abc import Callable, Iterable, Iterator, Sized
 from copy import copy
 from typing import TypeVar
 
@@ -61,9 +61,7 @@ class Logs:
 
     def holding(self, log: str, kind: type[T], *texts: str) -> Iterator[T]:
         """Newest first. Decodes only the entries that hold one of some texts."""
-        needles = [encode(text)[1:-1] for text in texts]
-        found = (each for each in self.newest_first(log) if any(n in each for n in needles))
-        return (decode(each, kind) for each in found)
+        return (decode(each, kind) for each in filter(holds(*texts), self.newest_first(log)))
 
     def read(self, log: str, kind: type[T], last: int = 0) -> list[T]:
         return [decode(entry, kind) for entry in self.raw(log, last)]
@@ -90,6 +88,12 @@ class Logs:
 
     def replace(self, log: str, entries: list[bytes]) -> None:
         self.edits[log] = LogEdit(clear=True, append=entries)
+
+
+def holds(*texts: str) -> Callable[[bytes], bool]:
+    """Tells, without decoding it, whether a stored entry has one of some texts in it."""
+    needles = [encode(text)[1:-1] for text in texts]
+    return lambda stored: any(needle in stored for needle in needles)
 
 
 def oldest_that_cover(entries: Iterable[Sized], excess: int) -> int:
