@@ -263,7 +263,8 @@ def test_what_is_veiled_is_neither_revealed_nor_put_in_the_story(played):
     played.say("gm", "/story start\n/as Ghost roll Wail\n/hurt Ghost 1")
     told_while_veiled = b"".join(played.log("story")).decode()
     assert "Lucky shots 6/7" in played.say_in_private("gm", "/as Ghost roll Wail lucky").text
-    assert "6/7" not in played.say("gm", "/reveal").text
+    revealed = played.say("gm", "/reveal").text
+    assert "6/7" not in revealed and "Left" not in revealed
     assert "2/3" not in told_while_veiled
 
 

@@ -19,6 +19,7 @@ from luktao.slots.dice import (
     spot_rolls,
 )
 from luktao.slots.lists import options_in
+from luktao.slots.table import set_aside
 from luktao.table import limits
 from luktao.table.actions import Choice, action
 from luktao.table.facts import About
@@ -89,6 +90,9 @@ def ask_what_to_roll(ctx: AnyContext, unknown: Says = "") -> Question:
     for text in _COMMON_DICE[: 2 if on_sheet else None]:
         others[text] = action("roll/dice", dice=dice_only(text))
     choices = on_sheet + [Choice(label, each, ctx.user) for label, each in others.items()]
+    if unknown and not view.own and set_aside(view):
+        # They are rolling from a sheet that was removed, and this says how to have it back.
+        cast.acting(view)
     message = "roll.what" if not unknown else "roll.not_on_sheet" if on_sheet else "roll.unknown"
     return Question(message, choices, name=cast.speaker_name(ctx), typed=one_line(unknown, 40))
 

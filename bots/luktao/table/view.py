@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from luktao.table.codec import decode
-from luktao.table.facts import About, Entry, Roll
+from luktao.table.facts import About, Entry, Fact, Roll, Told
 from luktao.table.figure import Figure
 from luktao.table.game import Character, Game, Option, SceneT, SheetT
 from luktao.table.logs import JOURNAL, Logs
@@ -116,7 +116,12 @@ def without_veiled(entry: Entry) -> Entry:
     def is_veiled(piece: object) -> bool:
         return isinstance(piece, About) and piece.veiled
 
+    def is_all_veiled(fact: Fact) -> bool:
+        values = list(fact.values.values()) if isinstance(fact, Told) else []
+        return bool(values) and all(map(is_veiled, values))
+
     if any(map(is_veiled, entry.pieces())):
+        entry = replace(entry, facts=[each for each in entry.facts if not is_all_veiled(each)])
         entry = entry.reworded(lambda piece: "" if is_veiled(piece) else piece)
     if any(change.veiled for change in entry.changes):
         entry = replace(entry, changes=[each for each in entry.changes if not each.veiled])
