@@ -91,7 +91,7 @@ def overflow_notice(reply: Reply) -> Reply:
 
 
 def is_quick(event: Event) -> bool:
-    """Chatter, and a single roll."""
+    """Whether it is chatter or a single roll, which are cheap to decide at any table."""
     if not isinstance(event, Message) or event.file or len(event.text) > _LONGEST_QUICK_TEXT:
         return False
     lines = RULEBOOK.split(event.text, event.bot_handle).lines
@@ -105,7 +105,7 @@ _MENU = (
     *("roll", "moves", "turn", "sheet", "party", "board", "recap", "note", "history", "story"),
     *("undo", "new", "gm", "npc", "fight", "table", "rules", "lang", "help"),
 )
-"""Telegram refuses a long menu. It also sends a command as it is picked, with no arguments."""
+"""Few, since Telegram refuses a long menu. Each works bare, since it is sent as it is picked."""
 
 
 def menu() -> dict[str, list[tuple[str, str]]]:

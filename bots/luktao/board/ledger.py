@@ -64,7 +64,7 @@ def _line(ctx: AnyContext, entry: Entry, who: int, *, is_undone: bool) -> Line:
     if not view.may_read(entry):
         lines = [("echo", entries.unread(ctx, entry, each)) for each in entry.numbers]
     else:
-        shown = entries.as_it_touched(entry, {who}) if who else entry
+        shown = entries.narrowed_to(entry, {who}) if who else entry
         lines = story_page.lines_of(shown.facts, t)
     changed = groupby(entry.changes, lambda each: each.character)
     when = datetime.fromtimestamp(entry.at, ZoneInfo(ctx.table.settings.zone))

@@ -1,6 +1,5 @@
 """`/board`: a link to the whole table on one page, or that page as a file."""
 
-from luktao.chat.replies import Attachment
 from luktao.play import dispatch
 from luktao.play.context import AnyContext
 from luktao.reading.commands import Commands
@@ -19,7 +18,7 @@ def board(ctx: AnyContext) -> None:
         return
     table, now = ctx.table, int(ctx.world.now)
     user = ctx.me.id if ctx.place.private else board_links.GROUP
-    # The group's stays the same, since it may be pinned.
+    # The group's link keeps its key, since it may be pinned. A personal one gets a new key.
     kept = None if user else board_links.working(table, now).get(user)
     key = kept.key if kept else ctx.world.fetch(FreshKey())
     table.board_links[user] = BoardLink(key, now + board_links.lifetime(user))
@@ -31,9 +30,7 @@ def _send_as_a_file(ctx: AnyContext) -> None:
     from luktao.board.drawing import as_a_file
 
     ctx.say("board.personal_file" if ctx.place.private else "board.group_file")
-    ctx.page.attachment = Attachment(
-        "board.html", "text/html", as_a_file(ctx), ctx.t("file.link"), ctx.t("file.no_link")
-    )
+    ctx.attach("board.html", "text/html", as_a_file(ctx))
 
 
 @commands.form("board/off", keywords=("off",), only_shows=False, destructive=True)

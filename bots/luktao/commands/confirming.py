@@ -1,4 +1,4 @@
-"""`/confirm` and `/cancel`: the second word on an action that would wipe something."""
+"""`/confirm` and `/cancel`, for an action that would wipe something."""
 
 from luktao.play import dispatch
 from luktao.play.context import AnyContext
@@ -20,7 +20,7 @@ def _pending(view: AnyView) -> Confirmation:
 
 
 def _seconders(ctx: AnyContext, pending: Confirmation) -> set[str]:
-    """As things stand now: someone may have played, or left, since it was asked."""
+    """Who may confirm someone else's wipe. Worked out afresh, since people join and leave."""
     return ctx.table.seconders(pending.user) if pending.wipes_table else set()
 
 

@@ -9,7 +9,6 @@ from msgspec import Raw, json
 from luktao.campaign_file.format import Campaign, disown, disown_checks, disown_notes
 from luktao.campaign_file.packing import zipped
 from luktao.campaign_file.rehearsal import rehearse
-from luktao.chat.replies import Attachment
 from luktao.play import fights
 from luktao.play.context import AnyContext
 from luktao.play.game_view import AnyView
@@ -28,7 +27,7 @@ _SMALL_ENOUGH_TO_INDENT = 200_000
 @commands.add("export", "table", private=True)
 def export(ctx: AnyContext) -> None:
     ctx.logs.fetch_whole(JOURNAL, STORY)
-    table, t = ctx.table, ctx.t
+    table = ctx.table
     full = ctx.view.sees_secrets
     view = ctx.view.but(alone=full)
     game = decode(encode(ctx.game), ctx.system.game_type)
@@ -62,7 +61,7 @@ def export(ctx: AnyContext) -> None:
     file = _that_fits(campaign, f"luktao-{today}{'-full' if full else ''}")
     if dropped := entries - len(campaign.journal):
         ctx.say("export.trimmed", count=dropped)
-    ctx.page.attachment = Attachment(*file, t("file.link"), t("file.no_link"))
+    ctx.attach(*file)
 
 
 def _that_fits(campaign: Campaign, name: str) -> tuple[str, str, bytes]:

@@ -124,7 +124,7 @@ def _erase_from_logs(ctx: AnyContext, characters: set[int], staying: set[int]) -
 
 
 def _erase_from_offers(ctx: AnyContext, names: list[str], characters: set[int]) -> None:
-    """A label is plain text, so buttons that merely seem to name them go stale too."""
+    """Blank the buttons that name them. Labels are plain text, so a like name is blanked too."""
     names_them = holds(*filter(None, [ctx.user, *names]))
 
     def not_theirs(offer: Offer) -> Offer:

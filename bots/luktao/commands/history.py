@@ -12,7 +12,7 @@ from luktao.play.context import AnyContext
 from luktao.play.pauses import Question
 from luktao.reading.commands import Commands
 from luktao.reading.slots import All, PageNumber, a_number
-from luktao.slots.characters import one_of
+from luktao.slots.characters import everyone_known, one_of
 from luktao.table.actions import Choice, action
 from luktao.table.facts import Entry
 from luktao.table.game import AnyCharacter
@@ -61,14 +61,14 @@ def history(
 @commands.form("history/character")
 def history_of(
     ctx: AnyContext,
-    hero: Annotated[AnyCharacter, one_of(lambda view: None, optional=True)],
+    hero: Annotated[AnyCharacter, one_of(everyone_known, optional=True)],
     page: PageNumber = 1,
 ) -> None:
     page = page or 1
     shown, has_earlier = _page_about(ctx, hero, page)
     rows = []
     for entry, is_undone in shown:
-        theirs = entries.as_it_touched(entry, {hero.id})
+        theirs = entries.narrowed_to(entry, {hero.id})
         text = entries.line(ctx, theirs, _LONGEST_ROW) + ("" if theirs == entry else " · …")
         if is_undone:
             rows.append(Row(ctx.t("history.undone", roll=text), style="muted"))
@@ -92,7 +92,7 @@ def undo_which(ctx: AnyContext, hero: AnyCharacter, page: int) -> Question:
             action("undo", entry=each.number, roll=next(iter(each.numbers), 0)),
             ctx.user,
         )
-        for each in (entries.as_it_touched(entry, {hero.id}) for entry in shown)
+        for each in (entries.narrowed_to(entry, {hero.id}) for entry in shown)
     ]
     return Question("undo.which" if choices else "undo.nothing_of", choices, name=hero.name)
 

@@ -60,13 +60,7 @@ def _install(ctx: AnyContext, campaign: Campaign, game: AnyGame) -> None:
         journal.append(encode(entry))
     ctx.set_game(campaign.system, Raw(encode(game)))
     story = list(map(bytes, campaign.story))
-    logs = {
-        JOURNAL: journal,
-        STORY: story,
-        UNDO: [],
-        OFFERS: [],
-        PRIVATE_OFFERS: [],
-    }
+    logs = {JOURNAL: journal, STORY: story, UNDO: [], OFFERS: [], PRIVATE_OFFERS: []}
     for log, stored in logs.items():
         ctx.logs.replace(log, stored)
     table.settings, table.story_bytes = campaign.settings, sum(map(len, story))
@@ -77,9 +71,9 @@ def _install(ctx: AnyContext, campaign: Campaign, game: AnyGame) -> None:
 
 
 def _place_scenes(ctx: AnyContext, campaign: Campaign, game: AnyGame) -> dict[str, str]:
-    """A scene goes to the topic with its title. Of the rest, one comes here and the others wait.
+    """Put each scene in the topic with its title. One of the rest comes here, and others wait.
 
-    Returns where each scene that has a place went.
+    Returns the topic of each scene that was matched by its title.
     """
     topics = {title: topic for topic, title in ctx.table.scene_titles.items()}
     moved = {}

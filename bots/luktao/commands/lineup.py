@@ -9,7 +9,7 @@ from luktao.play import cast, checks, dispatch, fights, sides, stage
 from luktao.play.context import AnyContext
 from luktao.play.pauses import Blocked, Question
 from luktao.reading.commands import Commands
-from luktao.slots.characters import one_of
+from luktao.slots.characters import everyone_known, one_of
 from luktao.slots.groups import Fighting, FightingToRemove
 from luktao.slots.lineups import (
     Lineup,
@@ -148,7 +148,7 @@ def remove_from_the_fight(ctx: AnyContext, heroes: FightingToRemove) -> None:
 )
 def refuse_without_a_fight(
     ctx: AnyContext,
-    heroes: Annotated[list[AnyCharacter], one_of(lambda view: None, limits.CHARACTERS, exact=True)],
+    heroes: Annotated[list[AnyCharacter], one_of(everyone_known, limits.CHARACTERS, exact=True)],
 ) -> None:
     """Without this form, `/fight drop Ann` would start a fight with that title."""
     raise Refusal("fight.none")
@@ -156,7 +156,7 @@ def refuse_without_a_fight(
 
 @commands.form("attack/no_fight", needs=require_no_fight, only_refuses=True)
 def offer_a_fight(
-    ctx: AnyContext, target: Annotated[AnyCharacter, one_of(lambda view: None, exact=True)]
+    ctx: AnyContext, target: Annotated[AnyCharacter, one_of(everyone_known, exact=True)]
 ) -> None:
     """An attack on someone who is really there is no emote, so it gets an answer."""
     raise Blocked("fight.none", ctx.button("button.fight", "fight"))

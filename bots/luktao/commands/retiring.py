@@ -74,7 +74,7 @@ def handover(ctx: AnyContext, hero: ToHandOn, player: NewPlayer) -> None:
         asked = each.id, each.owner
         ctx.game.requests = [e for e in ctx.game.requests if (e.character, e.user) != asked]
         safekeeping.keep_earlier_version(ctx, each)
-        # As one that was claimed is, it is not its new player's to erase.
+        # `claimed` keeps the new player's `/forget me` from erasing someone else's work.
         each.owner, each.claimed, each.retired = heir.id, True, False
         ctx.tell("handover.done", name=each, player=ctx.person(heir.id))
     ctx.step.wrote_text = ctx.step.recheck_waits = True

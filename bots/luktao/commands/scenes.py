@@ -72,10 +72,7 @@ def _a_fight_only_elsewhere(view: AnyView) -> None:
 
 @commands.form("end/elsewhere", needs=_a_fight_only_elsewhere)
 def end_elsewhere(ctx: AnyContext, named: FightElsewhere = None) -> Question | None:
-    """End another scene's fight.
-
-    Open topics are offered too, as one can be deleted without notice.
-    """
+    """End another scene's fight. Even an open topic's, since it may have been deleted."""
     scenes = fights_elsewhere(ctx.view)
     if named is None and (scenes[1:] or scenes[0] not in ctx.table.closed_topics):
         choices = [_ending(ctx, topics.title(ctx.view, e), e) for e in scenes[:MOST_BUTTONS]]

@@ -48,7 +48,7 @@ def roll_in_secret(ctx: AnyContext, roll: HintedRoll) -> Pause | None:
 
 
 def _kept_secret(question: Question) -> Question:
-    """Make each of a question's buttons roll in secret. A game writes them for an open roll."""
+    """Wrap each of a question's buttons, which would roll openly, in `/secret`."""
     rolls = [each for each in question.choices if each.action.word == "roll"]
     if not rolls:
         raise Refusal("secret.needs_dice")

@@ -86,7 +86,7 @@ def show_form(ctx: AnyContext, game: GameName = "", name: NameAlone = "") -> Non
     system, t = ctx.rulebook.systems[game or ctx.system.name], ctx.t
     require_system(ctx.view, system)
     if system is not ctx.system and not any(each.checks for each in ctx.game.scenes.values()):
-        # Help and hints follow at once, though only a sheet settles it.
+        # Switch now, so that help fits the form. The choice is final only with a sheet.
         ctx.start_game(system, ctx.game.options)
     ctx.me.expected = Expected("new", name)
     options = {each.word: ctx.view.option(each) for each in system.options}
@@ -165,7 +165,7 @@ def remove(ctx: AnyContext, heroes: Removed) -> ForTheGm | None:
 
 
 def content_of(ctx: AnyContext, written: Written) -> Any:
-    """A first sheet settles which game the table plays."""
+    """A sheet's content in its game's type. A table's first sheet also settles its game."""
     system = ctx.rulebook.systems[written.system]
     require_system(ctx.view, system)
     if system is not ctx.system:

@@ -6,7 +6,6 @@ The log holds entries like the journal's, but with a scene's title in place of i
 from msgspec.structs import replace
 
 from luktao.chat.events import Edited, Event, Message
-from luktao.chat.replies import Attachment
 from luktao.play import cards, members
 from luktao.play.context import AnyContext
 from luktao.play.draft import Step
@@ -40,9 +39,7 @@ def story(ctx: AnyContext) -> Question | None:
         )
     html = story_page.render(ctx.view.entries(STORY), table.title, table.settings.zone, t)
     ctx.say("story.so_far" if table.recording else "story.here")
-    ctx.page.attachment = Attachment(
-        "story.html", "text/html", html, t("file.link"), t("file.no_link")
-    )
+    ctx.attach("story.html", "text/html", html)
     return None
 
 
@@ -74,7 +71,7 @@ def clear(ctx: AnyContext) -> ToConfirm | None:
 
 
 def _as_told(entry: Entry, done: Step) -> Entry:
-    """An entry with no number of its own gets its step's, so that it is undone with it."""
+    """An entry as the story keeps it. One with no number gets its step's, to be undone with it."""
     entry = without_veiled(entry)
     facts = [done.speech] if done.speech and entry.command == "say" else entry.facts
     numbers = entry.numbers or ([] if entry.number else done.rolls[:1])
@@ -137,7 +134,7 @@ def _post(ctx: AnyContext, message: Message) -> list[Entry]:
 
 
 def _prose(text: str, lines: list[str], *, obeyed: bool) -> str:
-    """An emote that only looked like a command is prose, and a bare `2d6` is not."""
+    """The lines of a post that go into the story. A bare `2d6` that was rolled does not."""
     kept = set(lines)
     words = "\n".join(each for each in text.splitlines() if each in kept).strip()
     only_a_roll = obeyed and words == text.strip() and not any(mark in words for mark in "\n[<")

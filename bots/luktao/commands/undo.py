@@ -55,7 +55,7 @@ def undo(
     if resting and not ctx.is_gm:
         raise _left_to_the_gm(ctx, "undo.not_the_newest", steps[0])
     can_all_go = len(whole.undone) <= limits.UNDONE_AT_ONCE and is_sound(whole)
-    # Before the long part, since fetching more of the journal begins the event again.
+    # This may raise `Missing`, which restarts the event, so it comes before the slow merge.
     gists = entries.gists(ctx, whole.undone[: 1 + _LATER_SHOWN], _LONGEST_ROW) if resting else []
     all_of_them, alone = whole if can_all_go else None, ledger.alone(is_sound) if resting else None
     chosen = all_of_them if together or not resting else alone
@@ -124,7 +124,7 @@ def _refuse_as_not_found(ctx: AnyContext, hero: Figure | None, number: str) -> N
 
 
 def _require_their_own(ctx: AnyContext, steps: list[UndoStep]) -> None:
-    """A player takes back only a slip: their own, recent, and still the last word on its parts."""
+    """A player may undo only their own recent step, with no dice and nothing changed on top."""
     first, later = steps[0], [each for each in steps[1:] if not each.hidden]
     is_old = len(later) >= limits.UNDONE_AT_ONCE
     if first.user != ctx.me.id:

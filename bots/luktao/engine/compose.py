@@ -39,6 +39,7 @@ def replies(ctx: AnyContext) -> list[Reply]:
 
 
 def _notifying_everyone(reply: Reply) -> list[Reply]:
+    """A message notifies only so many people, so the rest get further messages."""
     called = reply.mentions
     if len(called) <= MOST_MENTIONS:
         return [reply]
@@ -111,7 +112,7 @@ def _add_waits(ctx: AnyContext, page: Page) -> None:
     kinds = {wait.kind for wait in named}
     calls = {kind: called & _users(ctx, [e for e in named if e.kind == kind]) for kind in kinds}
     named = sorted(named, key=lambda wait: -len(calls[wait.kind]))
-    # The mentions follow the last line: the one that awaits most of them, or the most pressing.
+    # Mentions are added after the last line, so put there the line that awaits most of them.
     page.awaited += reversed(waits.in_words(ctx, named))
     if not page.one_answer and (to_move := [wait for wait in awaited if wait.kind != POST]):
         page.choices += _likely_moves(ctx, to_move)

@@ -88,6 +88,7 @@ def _decide(
 
 
 def _listens_to(table: Table, chatter: Message, now: float) -> bool:
+    """Whether a message with no command matters. If not, the game is never decoded."""
     if table.recording or chatter.place.private or overhearing.may_be_meant(table, chatter):
         return True
     member = table.members.get(chatter.sender.id) if chatter.sender else None
@@ -97,7 +98,7 @@ def _listens_to(table: Table, chatter: Message, now: float) -> bool:
         return True
     if presence.is_listened_for(table, member, chatter):
         return True
-    return members.is_gm_unnoticed(table, member.id, now)
+    return members.is_gm_due_to_be_noted(table, member.id, now)
 
 
 def _typed_answer(ctx: AnyContext, message: Message, split: Split) -> str | None:

@@ -8,10 +8,7 @@ from luktao.play.draft import Page
 
 
 def invitation(ctx: AnyContext, page: Page) -> list[Button]:
-    """A button that drafts the likeliest move.
-
-    If several people have one, only their shared words.
-    """
+    """A button that drafts the likeliest move, or the words that several people's moves share."""
     moves = [] if page.one_answer else [each for each in page.choices if each.wait]
     likeliest: dict[tuple[int, ...], list[str]] = {}
     for move in moves:

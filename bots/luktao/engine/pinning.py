@@ -122,6 +122,7 @@ def _card(ctx: AnyContext) -> Card:
 
 
 def _last(ctx: AnyContext, key: str, known: Pinned, moved_to: str) -> Reply:
+    """The final edit, which says that the fight is over or has moved, and unpins it."""
     text = ctx.t("topic.moved", title=moved_to) if moved_to else ctx.t("pin.over")
     pin = Pin(key, "", ctx.world.now, known.message_id, is_pinned=True)
     return Reply(replace(ctx.table.chat, topic=known.scene), text, pin=pin)

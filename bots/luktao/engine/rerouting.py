@@ -27,7 +27,7 @@ def _rerouted(ctx: AnyContext, reply: Reply) -> Reply | None:
     if place.chat != table.chat.chat or place.topic not in table.closed_topics:
         return reply
     is_spoken_to = isinstance(event, Message | Tap) and not ctx.remote
-    # An admin can post in a closed topic, and so perhaps can the bot. If not, this comes back.
+    # An admin can post in a closed topic, so try to answer there. A refusal is rerouted later.
     if is_spoken_to and place == event.place:
         return reply
     topic = topics.first_open(table, event.place.topic if is_spoken_to else "")

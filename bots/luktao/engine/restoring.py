@@ -40,10 +40,7 @@ def require_readable(
 
 
 def as_restored(state: bytes, replaced: bytes | None) -> bytes:
-    """Mark a backup's table as restored.
-
-    Its roll numbers go on from those of the one it replaces.
-    """
+    """Mark a backup's table as restored. Its roll numbers go on from the replaced table's."""
     last = rolls = summary(state).rolls
     with suppress(Unreadable):
         rolls = max(rolls, summary(replaced).rolls if replaced else 0)

@@ -77,6 +77,7 @@ def _button(choice: Choice, data: str, *, as_message: bool) -> Button:
 
 
 def _note_who_is_asked(ctx: AnyContext, page: Page, offer: int) -> None:
+    """For a while, these people may type a button's label with no slash."""
     for member in filter(None, map(ctx.table.members.get, page.asked)):
         member.asked = Asked(offer, ctx.in_private, ctx.world.now + _TIME_TO_ANSWER)
 
@@ -132,6 +133,7 @@ def run_tap(ctx: AnyContext, data: str) -> bool:
     if isinstance(ctx.event, Tap) and ctx.event.topic_is_unknown:
         ctx.place, ctx.scene_id = replace(ctx.place, topic=offer.topic), offer.topic
     choice = ctx.tapped = offer.choices[position]
+    # Private offers are numbered apart, so a member's list tells them by a minus sign.
     spent = -offer.id if ctx.remote else offer.id, 0 if offer.one_answer else position
     try:
         if not _is_live(ctx, choice):

@@ -26,7 +26,7 @@ def keep_within_limits(table: Table, logs: Logs) -> None:
             added, entries = size - roomy, logs.raw(log)
             size = sum(map(len, entries))
             if size > most:
-                # One that came in over its limit loses only twice what it has gained.
+                # A log that was imported over its limit shrinks gradually, not all at once.
                 excess = min(size - roomy, 2 * added)
                 kept = _thinned(entries, excess) if log == JOURNAL else _newest(entries, excess)
                 logs.replace(log, kept)

@@ -85,7 +85,7 @@ def summon(ctx: AnyContext, *characters: Figure) -> None:
             character.in_wings = False
             character.new_on_stage = ctx.view.fight_of(character.id) is None
         if character.hidden:
-            # Nobody could be told that the name was in use while it was a secret.
+            # While it was hidden, a player may have taken the same name.
             make_name_unique(ctx, character)
             character.hidden = False
         if character.scene != ctx.scene_id and ctx.view.fight_of(character.id) is None:
@@ -97,6 +97,7 @@ def make_name_unique(ctx: AnyContext, newcomer: Figure) -> None:
 
 
 def acts(ctx: AnyContext, character: Figure) -> None:
+    """A character makes a move: it now counts as played, and comes into this scene."""
     character.played = True
     summon(ctx, character)
 

@@ -28,6 +28,7 @@ def counted(counters: list[Counter]) -> dict[str, int]:
 
 
 def since(ctx: AnyContext, before: undo.Parts, *, same_system: bool) -> Iterator[Change]:
+    """The changes from the parts in `before` to the game as it now is."""
     present = ctx.game.characters if same_system else {}
     stored = undo.characters_in(before)
     for who, was in stored.items():

@@ -65,7 +65,7 @@ def find(scene: AnyScene, check: int) -> AnyCheck:
 def set_up(
     ctx: AnyContext, ways: list[WayT], setup: Setup, named: Iterable[Figure], everyone: bool
 ) -> Check[WayT]:
-    """`ways` has the game's difficulty for each of the setup's."""
+    """Make a check from the game's `ways`, which are in the order of `setup.ways`."""
     for way, wanted in zip(ways, setup.ways, strict=False):
         way.who, way.ability = list(wanted.who), wanted.ability
     check = Check(id=0, ways=ways, label=setup.label, price=dict(setup.price), everyone=everyone)
@@ -160,9 +160,7 @@ def close_those_done(ctx: AnyContext) -> None:
 
 
 def close_for_a_fight(ctx: AnyContext) -> None:
-    """A fight closes the checks with no label. The others wait until it is over, and one that
-    names nobody is then as stale as if days had passed.
-    """
+    """Close the checks with no label. The others wait, and those that name nobody become old."""
     ctx.scene.checks = [each for each in ctx.scene.checks if each.label]
     for each in ctx.scene.checks:
         each.opened = each.opened if each.named else _LONG_AGO
@@ -213,7 +211,7 @@ def _is_old(view: AnyView, check: AnyCheck) -> bool:
 
 
 def is_left_behind(view: AnyView, check: AnyCheck) -> bool:
-    """It names nobody, has been tried, and is old. It still works, but is pressed on no one."""
+    """It names nobody, has been tried, and is old. It still works, but gets no button."""
     return bool(check.judged) and not check.named and _is_old(view, check)
 
 

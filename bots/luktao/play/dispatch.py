@@ -11,9 +11,6 @@ from luktao.reading.commands import Command, Parameter
 from luktao.table.actions import Action, Choice
 from luktao_rules.refusal import Refusal
 
-_ONE_TAP_FOR_THE_GM = "heal", "hurt"
-"""What a player who types it is really asking the GM for."""
-
 
 def run(ctx: AnyContext, action: Action) -> Pause | None:
     ctx.step.action = action
@@ -62,7 +59,7 @@ def permitted(ctx: AnyContext, action: Action) -> Command:
     if ctx.remote and not command.private:
         raise Refusal("private.group_only")
     if command.gm and (ctx.table.gm or ctx.remote):
-        if action.word in _ONE_TAP_FOR_THE_GM and action.slots and not (ctx.is_gm or ctx.remote):
+        if command.offered_to_gm and action.slots and not (ctx.is_gm or ctx.remote):
             way_out = Choice(ctx.t("button.for_the_gm", line=action.typed), action, ctx.table.gm)
             raise Blocked("gm.only", way_out, name=ctx.person(ctx.table.gm).text)
         require_gm(ctx)

@@ -57,8 +57,10 @@ class Page(Struct):
     asked: list[str] = []
     """The users who are to choose among its buttons."""
     typed_buttons: list[Button] = []
+    """Buttons that send or draft a message, and so need no stored offer."""
     attachment: Attachment | None = None
     whisper: str = ""
+    """Shown to the tapper alone in place of the reply, where the platform can."""
     awaited: list[str] = []
     shows_waits: bool = False
     names_every_wait: bool = False
@@ -117,6 +119,7 @@ class Draft(ABC, Generic[SheetT, SceneT]):
         self.steps: list[Step] = []
         """The steps that have succeeded."""
         self.faces: list[int] = []
+        """Of every die that this event has thrown."""
         self.tapped: Choice | None = None
         self.prose: list[str] = []
         """The message less its commands and sheets."""
@@ -280,6 +283,10 @@ class Draft(ABC, Generic[SheetT, SceneT]):
 
     def show(self, card: Card) -> None:
         self.page.cards.append(card)
+
+    def attach(self, name: str, media_type: str, content: bytes) -> None:
+        captions = self.t("file.link"), self.t("file.no_link")
+        self.page.attachment = Attachment(name, media_type, content, *captions)
 
     def offer(self, *choices: Choice) -> None:
         self.page.choices += choices

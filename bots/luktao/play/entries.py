@@ -17,9 +17,9 @@ _LONGEST_CHANGES = 170
 
 
 def next_number(ctx: AnyContext, entries: list[Entry]) -> str:
-    """For a change with no roll: 12.1 is the first after roll 12, so rolls count on unbroken.
+    """The number of a change with no roll: 12.1 is the first after roll 12.
 
-    What a GM does in private is counted apart, so that no gap tells of it.
+    What a GM does in private is counted apart, so that players see no gap in the numbers.
     """
     table = ctx.table
     if ctx.is_gm and all(each.secret for each in entries):
@@ -45,7 +45,7 @@ def undone(entries: Iterable[Entry]) -> set[str]:
     return {number for each in entries for number in each.took_back}
 
 
-def as_it_touched(entry: Entry, heroes: Set[int]) -> Entry:
+def narrowed_to(entry: Entry, heroes: Set[int]) -> Entry:
     """If an entry has a line for each character, as an EXP award does, keep only these heroes'."""
     concerned = list(map(named_in, entry.facts))
     if entry.rolls or not names_any(entry, heroes) or any(len(e) > 1 for e in concerned):
@@ -86,7 +86,7 @@ def describe(ctx: AnyContext, step: UndoStep) -> Text:
 
 def as_it_befell(ctx: AnyContext, entry: Entry, heroes: Set[int], most: int) -> str:
     """An entry on one line for these heroes. If it is too long, the facts about others go first."""
-    facts = outcomes(as_it_touched(entry, heroes).facts)
+    facts = outcomes(narrowed_to(entry, heroes).facts)
     if len(" · ".join(worded(ctx.t, facts))) > most:
         facts[1:] = [each for each in facts[1:] if named_in(each) & heroes]
     text = gist(ctx.t, facts, most) or untold(ctx, entry)
@@ -110,6 +110,7 @@ def unread(ctx: AnyContext, secret: Entry, number: int) -> str:
 
 
 def untold(ctx: AnyContext, entry: Entry) -> str:
+    """Stands for an entry that has no facts which the reader may see."""
     return ctx.t("history.in_private") if entry.secret else "…"
 
 

@@ -106,10 +106,7 @@ class GameView(View[SheetT, SceneT]):
 
     @property
     def listed_saved(self) -> list[str]:
-        """The saved names that may be shown.
-
-        In the group, a private one works only if typed in full.
-        """
+        """The saved names that may be shown here. One saved in private is not, in the group."""
         member = self.table.members.get(self.user)
         unlisted = member.saved_in_private if member and not self.alone else ()
         return [name for name in self.saved if name not in unlisted]
@@ -143,11 +140,7 @@ class GameView(View[SheetT, SceneT]):
         return len(units) == 1 and self.plays(self[units[0][0]])
 
     def is_for_the_game(self, word: str, text: str) -> bool:
-        """Whether a line is meant for the bot: it is only a command's word, or it names an NPC
-        first.
-
-        A player's name would not show that, since emotes are full of them.
-        """
+        """Whether a command's word stands alone or before an NPC's name, unlike an emote's."""
         if self.is_everyday(word) or not self.figures:
             return False
         typed, npcs = name_key(text), (each for each in self.figures if each.npc)
@@ -170,14 +163,14 @@ class GameView(View[SheetT, SceneT]):
         is_a_move = word in ("attack", "defend", "moves") and self.is_playing
         return bool(self.scene.fight) and (is_a_move or word == "turn")
 
-    def tells_of_their_own(self, prose: str) -> bool:
-        """In Thai, what follows a space in a name is only a title or a trade."""
+    def names_own_character(self, prose: str) -> bool:
         name = self.own.name if self.own else ""
+        # What follows a space in a Thai name is a title or a trade, which prose leaves out.
         name = name if name.isascii() else name.partition(" ")[0]
         as_a_word = rf"(?<!\S){re.escape(fold(name))}(?![a-z])"
         return bool(name and re.search(as_a_word, fold(prose)))
 
-    def presses_for(self, word: str) -> bool:
+    def must_answer_with(self, word: str) -> bool:
         return (
             word == "defend" and self.is_playing and self.system.combat.is_mid_exchange(self.scene)
         )

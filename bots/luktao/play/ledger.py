@@ -22,7 +22,7 @@ from luktao.table.undo import ABSENT, CHARACTERS, SCENES, Parts, UndoStep, parts
 from luktao_rules.turns import AnyFight
 
 _SET_OUTRIGHT = "new", "npc", "edit"
-"""The commands whose numbers replace what was there, where others' add to it."""
+"""These set a value, so their change is not added to an earlier one as a wound's is."""
 _WHO_CAN_FIGHT = "who can fight"
 """A token that a new fight depends on and a fall affects, since a fight leaves out the fallen."""
 
@@ -51,10 +51,7 @@ class Ledger:
         self._afters.reverse()
 
     def with_all_that_rests_on_it(self) -> Reversal:
-        """Undo the first step and each later one that depends on it.
-
-        Stops once they are too many.
-        """
+        """Undo the first step and each later one that depends on it, until they are too many."""
         first = self._steps[0]
         if len(self._steps) == 1:
             return Reversal(first.system, first.before, [first])
@@ -76,17 +73,17 @@ class Ledger:
         return found
 
     def alone(self, is_sound: Callable[[Reversal], bool]) -> Reversal | None:
-        """Undo only the first step, and merge the later ones in.
-
-        None if they cannot do without it.
-        """
+        """Undo only the first step, and merge the later ones in. None if they need it."""
         if not self._one_system:
             return None
         ways = map(self._alone_but_for, self._scenes_to_leave())
         return next((each for each in ways if each and is_sound(each)), None)
 
     def _scenes_to_leave(self) -> list[set[str]]:
-        """Sets of scenes to leave alone, the best first: harm can be undone without its round."""
+        """Which scenes to leave as they now are, the best choice first.
+
+        A wound can be taken back without rewinding a fight that has moved on.
+        """
         first, after, now = self._steps[0], self._afters[0], parts_of(self._game)
         if not self._values_changed(first, after, first.before):
             return [set()]

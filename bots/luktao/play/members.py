@@ -54,6 +54,7 @@ def add(ctx: AnyContext, user: str) -> Member:
 
 
 def note_withdrawn(ctx: AnyContext, times: dict[str, float], key: str) -> None:
+    """Note when a member left or a message was unsent, since their posts may arrive later."""
     times[key] = ctx.event.sent_at or ctx.world.now
     if len(times) > limits.LATELY_WITHDRAWN:
         del times[next(iter(times))]
@@ -66,7 +67,7 @@ def forget_withdrawn(table: Table, now: float) -> None:
             del times[key]
 
 
-def is_gm_unnoticed(table: Table, user: str, now: float) -> bool:
+def is_gm_due_to_be_noted(table: Table, user: str, now: float) -> bool:
     """Any post shows that the GM is not lost, but once an hour is often enough to note it."""
     return bool(user) and user == table.gm and now - table.members[user].minute > HOUR
 

@@ -19,7 +19,7 @@ _ABILITY, _ITEM = frozenset([senses.ABILITY]), frozenset([senses.ITEM])
 _NPC, _PC = frozenset([senses.WHO, senses.NPC]), frozenset([senses.WHO, senses.PC])
 _OWN = _PC | {senses.OWN}
 _COUNTER = frozenset([senses.COUNTER])
-_SHORTEST_TO_TELL = 4
+_SHORTEST_ITEM_NICKNAME = 4
 """In letters. A shorter part of an item's name, such as the มือ of มือถือ, could be mere talk."""
 _SILENCER = "\u0e4c"
 _SILENT_ENDINGS = [re.compile(f"(?<=..)[ก-ฮ]{{{n}}}[ิุ]?{_SILENCER}$") for n in (1, 2)]
@@ -69,6 +69,7 @@ def by_name(view: AnyView, among: Iterable[Figure] | None = None) -> dict[str, F
 
 
 def _distance(view: AnyView, figure: Figure) -> tuple[bool, bool, bool]:
+    """A sort key that puts first the NPC whom its group's name likeliest means."""
     fight = view.scene.fight
     is_down = not fight.stands(figure.id) if fight else view.has_fallen(figure)
     return figure.in_wings, is_down, figure.scene != view.scene_id
@@ -123,14 +124,14 @@ def kinds_by_name(view: AnyView) -> dict[str, frozenset[str]]:
     kinds |= {k: _ITEM if is_item else _ABILITY for k, is_item in usables.short_names(view).items()}
     own = view.own
     for item in view.system.items(sheet) if own and (sheet := view.sheet(own)) else ():
-        for short in (e for e in short_names(item.name) if len(e) >= _SHORTEST_TO_TELL):
+        for short in (e for e in short_names(item.name) if len(e) >= _SHORTEST_ITEM_NICKNAME):
             kinds.setdefault(short, _ITEM)
         if name_key(item.name) in spellings("things", "money"):
             kinds[item.name] = _ITEM | _COUNTER
     if counted := counters.by_name(view):
         kinds |= dict.fromkeys(_words_only_for_the_party(), frozenset())
         kinds |= dict.fromkeys(counted, _COUNTER)
-    # Last, since an NPC's one cliché is its own name.
+    # Characters come last and prevail, since a simple NPC's cliché has the NPC's name.
     for name, each in by_name(view).items():
         kinds[name] = _NPC if each.npc else _OWN if each is own else _PC
     return kinds

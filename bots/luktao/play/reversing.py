@@ -56,7 +56,7 @@ def game_after(ctx: AnyContext, reversal: Reversal) -> AnyGame:
     kind = ctx.rulebook.systems[reversal.system].game_type
     game = decode(put_back(ctx.table.game, reversal.parts), kind)
     for each in game.characters.values():
-        # A player who kept nothing here may have been let go since.
+        # Its player may since have been dropped from the members, as an idle onlooker is.
         each.owner = each.owner if each.owner in ctx.table.members else ""
     if reversal.later:
         game.chosen |= bool(game.characters)
@@ -81,7 +81,7 @@ def _renumber_twins(notes: list[Note], present: set[int]) -> None:
 
 
 def preview(ctx: AnyContext, reversal: Reversal) -> list[str]:
-    """A line for each whose amounts would change: the party, and those whose sheets are open."""
+    """A line for the party, and each character with an open sheet, whose amounts would change."""
     game, view = game_after(ctx, reversal), ctx.view
     known = (each for each in view.figures if view.sheet(each) and each.id in game.characters)
     of, counted = partial(changes.amounts, ctx.system), changes.counted

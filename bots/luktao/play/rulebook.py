@@ -24,7 +24,7 @@ SystemT = TypeVar("SystemT", bound=_Declares)
 
 
 class Rulebook(Generic[SystemT]):
-    """The first system serves until one is chosen."""
+    """A table that has not chosen a game plays by the first of `systems`."""
 
     def __init__(self, shared: Sequence[Commands], systems: Sequence[SystemT]) -> None:
         self.systems = {system.name: system for system in systems}

@@ -46,7 +46,7 @@ def fill_empty_seat(ctx: AnyContext, heir: str) -> Question | None:
 
 
 def must_agree(ctx: AnyContext, heir: str) -> set[str]:
-    """The players of whom one must agree. Nobody, if the seat shows its heir nothing new."""
+    """The players, of whom any one must agree. Nobody, if the seat shows its heir nothing new."""
     others = ctx.table.players_besides(heir, ctx.table.gm)
     knows_them = heir == ctx.table.last_gm or ctx.table.is_gm(heir)
     return others if others and not knows_them and _has_secrets(ctx, heir) else set()

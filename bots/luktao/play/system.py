@@ -94,10 +94,7 @@ class System(ABC, Generic[SheetT, SceneT]):
         npc: bool,
         /,
     ) -> SheetT:
-        """Make a sheet from what was read.
-
-        If it replaces `old`, a copy, it keeps that one's wear.
-        """
+        """Make a sheet from what was read. If it replaces `old`, it keeps that one's damage."""
 
     @abstractmethod
     def amend(self, ctx: Context[SheetT, SceneT], copy: Character[SheetT], written: Any, /) -> None:
@@ -132,7 +129,7 @@ class System(ABC, Generic[SheetT, SceneT]):
         return ()
 
     def rest(self, sheet: SheetT, /) -> None:
-        """Take away all wear, for an NPC that is brought on again."""
+        """Restore it in full, for an NPC that is brought on again."""
         return
 
     def keep_in_bounds(self, sheet: SheetT, /) -> None:
@@ -229,7 +226,7 @@ class System(ABC, Generic[SheetT, SceneT]):
         return []
 
     def usual_dice(self, sheet: SheetT, /) -> Sequence[str]:
-        """What it offers after those."""
+        """The plain dice that a bare `/roll` offers after `roll_choices`."""
         return "1d6", "2d6"
 
     def dice_names(self, view: GameView[SheetT, SceneT], /) -> Mapping[str, str]:
@@ -241,8 +238,7 @@ class System(ABC, Generic[SheetT, SceneT]):
         return []
 
     def tidy(self, ctx: Context[SheetT, SceneT], /) -> None:
-        """After any change: bring the scene in line with the characters, who may have fallen,
-        been healed, been edited or be gone altogether."""
+        """After any change, bring the scene in line with who has fallen, recovered or gone."""
         if fight := ctx.scene.fight:
             for who in fight.fighters.keys() - ctx.game.characters.keys():
                 fight.remove(who)

@@ -14,7 +14,7 @@ from luktao.text.word_patterns import whole_word
 
 _SPEECH = re.compile(r"[\"“][^\"“”]+[\"”]")
 _MORE_THAN_PLAIN_TALK = re.compile(r"[(\[@\n/]|^\s|\s$")
-"""It may hold an aside or a mention, or be read as other words than were typed."""
+"""A text that may hold an aside, a mention or a command, and so needs the full test."""
 _LONGEST_REMARK, _LONGEST_BANTER = 30, 100
 
 
@@ -67,7 +67,7 @@ def _openings_of_names(game: Raw) -> tuple[str, ...]:
 
 
 def tells_a_move(view: AnyView, words: str) -> bool:
-    """A post that opens with their character's name always does, and a question otherwise never."""
+    """Whether a post describes a move. A question does only if it opens with their character."""
     names = [view.own.name, *short_names(view.own.name)] if view.own else []
     if fold(words).startswith(tuple(map(fold, names))):
         return True

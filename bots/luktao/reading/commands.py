@@ -59,6 +59,7 @@ class Traits(TypedDict, total=False):
     leftover: Callable[[Typed[Any]], None] | None
     whole: bool
     pairs_up: str
+    offered_to_gm: bool
     rank: int
 
 
@@ -89,7 +90,7 @@ class Command:
     verbatim: bool = False
     """What follows its word is someone's speech, which is never read loosely."""
     lists: Callable[[str, str], bool] | None = None
-    """Given its text and a line below it: is that line another use of it, with no word?"""
+    """Given its text and a line below, whether that line uses it again without its word."""
     picks_game: bool = False
     """At a table with no game yet, it goes to the game whose notation it uses."""
     needs: Callable[[Any], object] | None = None
@@ -104,6 +105,8 @@ class Command:
     """This form is meant only if it leaves nothing unread."""
     pairs_up: str = ""
     """The slot whose names may each be followed by an amount of their own."""
+    offered_to_gm: bool = False
+    """A player who types this GM's command is refused, with a button for the GM to run it."""
     rank: int = 0
     """A form of a higher rank is tried only when none of a lower one fits."""
 

@@ -20,8 +20,7 @@ from luktao.text.catalog import Language, spellings
 from luktao.text.fold import name_key
 from luktao_rules.refusal import Refusal
 
-_MOST_DOUBTS = 3
-"""In one line."""
+_MOST_UNCLEAR_NAMES = 3
 
 
 class Speaker(Protocol):
@@ -44,13 +43,13 @@ class Speaker(Protocol):
         """Whether a command with nothing to act on is still no emote."""
 
     def is_everyday(self, word: str) -> bool:
-        """Whether it is declared so in any game."""
+        """Whether some game declares it an `everyday_word`."""
 
     def forms(self, word: str, text: str) -> tuple[Self, Sequence[Command]]:
         """The view to read with, and the word's forms, its command last. May refuse."""
 
     def command(self, word: str) -> Command | None:
-        """In the table's game."""
+        """The command with this word in the table's game, if it has one."""
 
     def implied_command(self, said: str) -> Candidate | None:
         """What the game takes a line for that has no command's word. May refuse."""
@@ -58,8 +57,11 @@ class Speaker(Protocol):
     def invites(self, word: str) -> bool:
         """Whether the table is waiting for someone to use it."""
 
-    def tells_of_their_own(self, prose: str) -> bool:
-        """Whether a phrase of it opens with the name of the speaker's character."""
+    def must_answer_with(self, word: str) -> bool:
+        """Whether an exchange is held up until the speaker uses it."""
+
+    def names_own_character(self, prose: str) -> bool:
+        """Whether a word of the prose begins with the name of the speaker's character."""
 
     def may_use(self, command: Command) -> bool: ...
 
@@ -90,11 +92,13 @@ class Attempt(Struct):
 
     @property
     def unlikelihood(self) -> tuple[int, bool]:
+        """For ranking forms: how much is unread, and then whether anything was guessed."""
         unread = self.typed.text if self.trouble else self.typed.unread
         return len(unread), self.typed.guessed or bool(self.trouble)
 
     @property
     def is_idle(self) -> bool:
+        """The command has nothing to act on, as `/attack` with no fight, so may be an emote."""
         return isinstance(self.trouble, NothingToActOn)
 
     @property
@@ -128,7 +132,7 @@ class Attempt(Struct):
     def is_a_told_move(self) -> bool:
         """The table waits for it, and its words tell how the speaker's character does it."""
         view, says = self.typed.view, self.typed.found.get("says")
-        return bool(says and view.invites(self.typed.word) and view.tells_of_their_own(says))
+        return bool(says and view.invites(self.typed.word) and view.names_own_character(says))
 
     @property
     def is_a_ruling_with_a_story(self) -> bool:
@@ -143,6 +147,7 @@ class Attempt(Struct):
         return bool(self.typed.unread) and not (filled or self.trouble)
 
     def as_a_list(self) -> list[Action]:
+        """An action for each name in `Ann 5 Bo 3`. Empty if the text is no such list."""
         slot = self.command.pairs_up if self.command else ""
         return amounts_by_name(self.typed.text, slot, self._with_text) if slot else []
 
@@ -253,6 +258,7 @@ def _fill(command: Command, typed: Typed[Any], keyword: OneOf) -> bool:
 
 
 def _is_meant(candidate: Candidate, attempt: Attempt) -> bool:
+    """Whether enough of the line was understood to show that it is no emote."""
     typed = attempt.typed
     idle = candidate.could_be_emote and attempt.is_idle
     if idle and not (typed.view.is_playing or typed.view.is_for_the_game(typed.word, typed.text)):
@@ -302,7 +308,7 @@ def _each_meaning(attempt: Attempt, doubt: str) -> Iterator[Reading]:
     if not isinstance(unclear, Unclear):
         label = " · ".join(typed.meanings.values())
         yield Reading(attempt.action(), typed.unread, unclear, label, doubt)
-    elif unclear.typed not in typed.meanings and len(typed.meanings) < _MOST_DOUBTS:
+    elif unclear.typed not in typed.meanings and len(typed.meanings) < _MOST_UNCLEAR_NAMES:
         for name in unclear.names:
             again = typed.anew(typed.view, typed.word, typed.text)
             again.meanings = {**typed.meanings, unclear.typed: name}

@@ -53,7 +53,7 @@ class CommandLine:
     below: list[str] = field(default_factory=list)
     """The lines down to the next command. They are prose, unless a loose reading takes them."""
     typed: str = ""
-    """The whole line, if it is prose until it is understood."""
+    """The whole line, if it is also in `Split.prose`, from which a loose reading removes it."""
     source: str = ""
     """The whole line, if it has a prefix."""
     lead: str = ""
@@ -153,7 +153,7 @@ def _after_prose(line: str, spotters: Sequence[Spotter]) -> list[CommandLine]:
 
 
 def _list_under(split: Split, first: Candidate, line: str) -> None:
-    """The command's word alone is only a heading."""
+    """Add a line as a further use of the command above it. That one goes, if it had no text."""
     if not first.text.strip():
         split.lines = [e for e in split.lines if not any(each is first for each in e.candidates)]
     split.lines.append(CommandLine([first._replace(text=line)]))
@@ -186,7 +186,7 @@ def _candidates(token: str, rest: str) -> list[Candidate]:
 
 
 def command_in(line: str) -> Candidate | None:
-    """A line that is known to be a command, with or without its prefix."""
+    """The command that a line begins with. Its prefix is optional."""
     token, _, rest = line.strip().lstrip("/!").partition(" ")
     return next(iter(_candidates(token, " " + rest)), None)
 

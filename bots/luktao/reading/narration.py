@@ -37,7 +37,7 @@ def _find_words(folded: Folded, term: Term[Any], meanings: Mapping[str, str]) ->
         if len(term.values) >= term.most:
             return
         word = folded.text[start:end]
-        # Thai puts a space only where it means one. In English, `cut it in half` may be a story.
+        # A Thai option set apart by spaces is meant. In `cut it in half`, English is unclear.
         if word.isascii() and word.isalpha() and not isinstance(term, Names):
             if word not in meanings:
                 raise Unclear(word, [word, f"💬 “{word}”"])

@@ -31,7 +31,7 @@ def read(view: Speaker, line: CommandLine, file: str, named: Callable[[], Named]
     """One sure reading, or the likely ones with the best first, or none for an emote."""
     exact, readings = read_exactly(view, line, file)
     if line.lead:
-        return _after_prose(exact, readings, line.lead) if exact else []
+        return _ending_prose(exact, readings, line.lead) if exact else []
     if exact and not _may_mean_more(exact, line):
         return readings
     if len(line.said) > _LONGEST_LOOSE_LINE or not plain(line.said).strip():
@@ -46,15 +46,19 @@ def read(view: Speaker, line: CommandLine, file: str, named: Callable[[], Named]
     return readings if better is None else better
 
 
-def _after_prose(exact: Attempt, readings: list[Reading], lead: str) -> list[Reading]:
-    """People also tell each other what to type, and ask whether they should."""
+def _ending_prose(exact: Attempt, readings: list[Reading], lead: str) -> list[Reading]:
+    """For a command that ends a line of prose.
+
+    It runs if the prose names the speaker's character. Otherwise it is at most offered, since
+    people also tell each other what to type.
+    """
     command, typed = exact.command, exact.typed
     if not command or command.gm or command.destructive or exact.is_idle:
         return []
     names_a_new_thing = bool(typed.text) and typed.word in ("item", "skill")
     if (typed.unread and not names_a_new_thing) or _asks(typed.text):
         return []
-    if typed.view.tells_of_their_own(lead):
+    if typed.view.names_own_character(lead):
         return readings
     is_advice = name_key(lead).endswith(spellings("sense", "advice"))
     is_whole = typed.names_something or names_a_new_thing or typed.view.invites(typed.word)
@@ -98,7 +102,7 @@ def load_ahead() -> None:
 
 
 def _may_mean_more(exact: Attempt, line: CommandLine) -> bool:
-    """A command that is written as the manual has it is never read loosely."""
+    """Whether to read a line loosely too. One that is written as the manual has it never is."""
     typed, command = exact.typed, exact.command
     if exact.is_idle or not command or not typed.view.may_use(command):
         return True

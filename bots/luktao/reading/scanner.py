@@ -46,7 +46,7 @@ class Scanner:
         """Whether part of a name was taken for the whole."""
 
     def accept(self, rest: str = "") -> None:
-        """Say that a grammar has made sense of everything before `rest`."""
+        """Record that a grammar, such as that of dice, has read everything before `rest`."""
         glued = rest[:1].strip() and not self.text.removesuffix(rest)[-1:].isspace()
         self.first_chunk_understood = not glued or only_particles(rest.split()[0])
         self.names_something = self.has_notation = True
@@ -163,6 +163,7 @@ class _Search:
         )
 
     def question_near_miss(self, at: int) -> None:
+        """Raise `Unclear` if the chunk here is nearly a name that is still wanted."""
         index = self.folded.chunk_at(at)
         for term in self.names:
             wanted = not term.optional and (not term or term.most > 1)
@@ -178,7 +179,7 @@ def _particles() -> tuple[str, ...]:
 def pluck(text: str, *terms: Term[Any]) -> str:
     """Read options that may stand anywhere in a line, and return the line without them.
 
-    A term made `anywhere` differs: it leaves its words in the narration, and may ask about them.
+    To find an option and leave its words in the narration, use `Term.anywhere`.
     """
     kept, chunks = [], text.split()
     for _ in range(_CHUNKS_PLUCKED_FROM):

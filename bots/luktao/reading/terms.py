@@ -79,6 +79,7 @@ class Term(Generic[T]):
         return bool(self.values)
 
     def anywhere(self, *, within_words: bool = False) -> Self:
+        """Have it looked for in the narration too."""
         self.counts_late = "within words" if within_words else "as a word"
         return self
 

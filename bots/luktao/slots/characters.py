@@ -37,10 +37,7 @@ def on_sheets(
     also_written: Callable[[Any], str] | None = None,
     others: Sequence[Figure] = (),
 ) -> Names[str]:
-    """Names of things on some sheets.
-
-    Those of `others`, or on a veiled sheet, must be typed in full.
-    """
+    """Names of things on some sheets. Those of `others`, or on a veiled one, are not suggested."""
 
     def names(seen: GameView[SheetT, SceneT], owners: list[Figure]) -> dict[str, str]:
         found = [each for who in owners if (sheet := seen.sheet(who)) for each in things(sheet)]
@@ -53,14 +50,18 @@ def on_sheets(
     return Names(names(view, owners), most, unlisted=unlisted, optional=optional)
 
 
+def everyone_known(view: AnyView) -> list[Figure]:
+    return view.figures
+
+
 def one_of(
-    among: Callable[[Any], Iterable[Figure] | None],
+    among: Callable[[Any], Iterable[Figure]],
     most: int = 1,
     *,
     exact: bool = False,
     optional: bool = False,
 ) -> Slot:
-    """Some of the characters that `among` gives for a view, or of all if it gives None."""
+    """A slot for up to `most` of the characters that `among` gives for a view."""
     return Slot(
         lambda view: Names(by_name(view, among(view)), most, exact=exact, optional=optional)
     )
@@ -102,7 +103,7 @@ def ask_for_targets(view: AnyView) -> Menu:
 
 
 def refuse_strangers(typed: Typed[AnyView]) -> None:
-    """For `leftover`: unread text may be meant for a slot that is still empty."""
+    """For `leftover`: refuse unread text while a slot is empty, since it may be meant for that."""
     wanting = any(value is None for name, value in typed.found.items() if name != "says")
     if typed.unread and wanting and not typed.empty:
         raise not_understood(typed)
@@ -133,9 +134,7 @@ def _ask_which_of_theirs(view: AnyView) -> Menu:
 
 
 def _or_one_end_of_a_name(typed: Typed[AnyView]) -> list[Figure] | None:
-    """For a slot called `heroes`: a Thai word that begins or ends just one player's name means
-    them, as ชาติ does สารวัตรชาติ.
-    """
+    """For a slot called `heroes`: take either end of a Thai name, as ชาติ for สารวัตรชาติ."""
     first, _, rest = typed.unread.partition(" ")
     named: list[Figure] | None = typed.found["heroes"]
     if named or first.isascii() or len(first) < _SHORTEST_END_OF_A_NAME:
@@ -149,14 +148,14 @@ def _or_one_end_of_a_name(typed: Typed[AnyView]) -> list[Figure] | None:
     return meant
 
 
-_ANY_IN_FULL = one_of(lambda view: None, limits.CHARACTERS, exact=True)
+_ANY_IN_FULL = one_of(everyone_known, limits.CHARACTERS, exact=True)
 WHOM = Slot(TargetTerms, ask=ask_for_targets)
 _WHOSE = one_of(lambda view: view.changeable, exact=True)
 _THEIRS = one_of(lambda view: view.owned_by(view.user))
 
 Several = list[AnyCharacter] | None
-Anyone = Annotated[AnyCharacter | None, one_of(lambda view: None)]
-ExactlyAnyone = Annotated[AnyCharacter | None, one_of(lambda view: None, exact=True)]
+Anyone = Annotated[AnyCharacter | None, one_of(everyone_known)]
+ExactlyAnyone = Annotated[AnyCharacter | None, one_of(everyone_known, exact=True)]
 Challenged = Annotated[Several, Slot(_ANY_IN_FULL.find, _or_one_end_of_a_name)]
 Theirs = Annotated[AnyCharacter, Slot(_THEIRS.find, ask=_ask_which_of_theirs)]
 Whose = Annotated[AnyCharacter | None, _WHOSE]
@@ -174,7 +173,7 @@ def _if_the_gm_says_more(typed: Typed[AnyView]) -> object:
 
 
 WhoseMishap = Annotated[
-    AnyCharacter, Slot(one_of(lambda view: None, exact=True).find, _if_the_gm_says_more)
+    AnyCharacter, Slot(one_of(everyone_known, exact=True).find, _if_the_gm_says_more)
 ]
 
 
@@ -209,7 +208,7 @@ def _foes(view: AnyView) -> Names[Figure]:
 
 
 def _attacked(typed: Typed[AnyView]) -> Figure | None:
-    """With an ally the GM plays both sides, yet `/attack Boss Ann` is still Boss's attack.
+    """The target. Where the GM names two enemies, as in `/attack Boss Ann`, the first attacks.
 
     For a slot called `target`, beside one called `other`.
     """

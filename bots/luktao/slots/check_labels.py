@@ -87,7 +87,7 @@ def _begun_in(view: AnyView, narration: str) -> int | None:
 
 
 def _picked(typed: Typed[AnyView]) -> int | None:
-    """A line that names a check is no emote, whatever is joined on to the label."""
+    """The check that is named. A line that opens with a label is accepted whole, as narration."""
     head = Folded(typed.text.split()[:_WORDS_OF_A_LABEL])
     is_named = typed.found["check"] or _Labels(typed.view).matches(head, 0)
     if typed.unread == typed.text and is_named:

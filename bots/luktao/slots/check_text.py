@@ -1,6 +1,6 @@
 """A check with several ways or a price, or written as forum GMs do: `the door [Str 4c]`.
 
-All that is taken out of the text here. What is left is a plain check, which its game reads.
+The ways and the price are taken out of the text here, and the game reads the rest as a plain check.
 """
 
 import re
@@ -70,10 +70,7 @@ def spot_checks(line: str) -> list[Candidate]:
 
 
 def is_another_check(first: str, line: str) -> bool:
-    """Whether a line below `/check` sets a further check.
-
-    Below a bare `/check`, any number does.
-    """
+    """Whether a line below `/check` sets a further check. Below a bare one, any number does."""
     numbered = _BRACKET.findall(line) if first.strip() else [line]
     begins_as_one = _marked().match(f"[{plain(line[:_LONGEST_CHECK])}")
     return bool(begins_as_one) or any(each.isdigit() for text in numbered for each in text)
@@ -133,7 +130,7 @@ def _read(typed: Typed[AnyView], text: str, bracket: re.Match[str] | None) -> Ac
 
 
 def _joined(typed: Typed[AnyView], spec: str, before: str, after: str) -> str:
-    """In a plain check's order: the difficulty and its options, names, the label, and the rest."""
+    """A bracket and the text around it, in a plain check's order: difficulty, names, label."""
     aside = read_inner(typed, typed.view, "check", spec).slots.get("says", "")
     if not typed.read_part(after, Names(by_name(typed.view), limits.CHARACTERS, exact=True)):
         before, after = f"{after} {before}", ""
@@ -151,10 +148,7 @@ def _price(patterns: _Patterns, text: str) -> tuple[tuple[str, int], ...]:
 
 
 def _ways(typed: Typed[AnyView], text: str) -> tuple[tuple[WantedWay, ...], str]:
-    """A check's ways, and its text with only the first.
-
-    There are none if one difficulty is for all.
-    """
+    """A check's ways, and its text with only the first. No ways if one difficulty is for all."""
     text = _difficulties_first(typed.view, text)
     found = list(_patterns(typed.view.system.checks).difficulty.finditer(text))
     for first in range(min(len(found), limits.WAYS)):
@@ -223,7 +217,7 @@ def _for_whom(typed: Typed[AnyView], way: WantedWay, text: str) -> tuple[WantedW
 
 
 def _difficulties_first(view: AnyView, text: str) -> str:
-    """`Cook 10 Ann 15`, as `10 for Cook 15 for Ann`."""
+    """Rewrite `Cook 10 Ann 15` as `10 for Cook 15 for Ann`."""
     names = sorted([*by_name(view.but(alone=False)), *_abilities(view).named], key=len)[::-1]
     whom = "|".join([*map(re.escape, names), any_word("check", ["others"])])
     difficulty = _patterns(view.system.checks).difficulty

@@ -82,7 +82,7 @@ def _read(typed: Typed[AnyView], *lines: str) -> RandomTable:
 
 
 def _pasted(typed: Typed[AnyView]) -> RandomTable | None:
-    """Below a list, a chance or a saved name, the lines may be only the rest of a post."""
+    """A table on the lines below. After a list, a chance or a saved name, they are only prose."""
     text, lines = without_particles(typed.text), _lines_below(typed)
     if not text or only_particles(text):
         return _read(typed, *lines) if lines[1:] else None
@@ -126,10 +126,7 @@ def _named_table(typed: Typed[AnyView]) -> NamedTable | None:
 
 
 def _is_first_row(text: str, lines: list[str]) -> bool:
-    """Whether `text` is a table's first row.
-
-    The `1 loot` of `Level 1 loot` is not, if row 1 follows.
-    """
+    """The `1 loot` of `Level 1 loot` is no first row, if a row 1 follows."""
     try:
         rows = random_tables.read("\n".join([text, *lines])).rows
     except Refusal:

@@ -38,7 +38,7 @@ def _words(typed: Typed[AnyView]) -> str | None:
 
 
 def _sought(typed: Typed[AnyView]) -> str | None:
-    """One word, names, or words that a note has. Anything else is to be written down."""
+    """The text. Sets `is_new`, unless it is a search: one word, names, or words in some note."""
     text = typed.whole.strip().lstrip(": ")
     if typed.empty:
         return None

@@ -8,7 +8,7 @@ from luktao.play.naming import by_name, mentioned
 from luktao.reading.slots import Menu, Slot
 from luktao.reading.terms import Names
 from luktao.reading.typed import Typed
-from luktao.slots.characters import one_of, whom_of
+from luktao.slots.characters import everyone_known, one_of, whom_of
 from luktao.table.figure import Figure
 from luktao.table.game import AnyCharacter
 from luktao.text.fold import one_line
@@ -45,7 +45,7 @@ def only_these_two(typed: Typed[AnyView]) -> None:
         raise Refusal(unknown, typed=typed.unknown)
 
 
-ToRetire = Annotated[AnyCharacter, Slot(one_of(lambda view: None).find, ask=_ask_who_retires)]
+ToRetire = Annotated[AnyCharacter, Slot(one_of(everyone_known).find, ask=_ask_who_retires)]
 ToHandOn = Annotated[AnyCharacter, Slot(_characters_only, ask=_ask_who_is_handed_on)]
 NewPlayer = Annotated[Person, Slot(_players, ask=_ask_for_a_player)]
 

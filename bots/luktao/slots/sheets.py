@@ -180,7 +180,7 @@ def _editable(view: AnyView) -> Names[list[Figure]]:
 
 
 def _edited_together(view: AnyView, group: list[Figure]) -> list[Figure]:
-    """One whose own name is the group's has no other to be edited by."""
+    """The group, or only the one that bears its bare name, which has no other to be edited by."""
     return stage.preferring(
         still_up(view, group), lambda each: each.name == (each.kind or each.name)
     )

@@ -129,7 +129,7 @@ def _whispered(typed: Typed[AnyView]) -> str | None:
     if opening := opening or _opening_name(_after(text, "to") or "", named):
         typed.found["to"], text = opening
         typed.accept()
-    # Nobody emotes to the bot alone.
+    # In a private chat, this cannot be an emote.
     typed.names_something = typed.first_chunk_understood = True
     return _within_the_limit(text)
 

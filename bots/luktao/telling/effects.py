@@ -24,10 +24,7 @@ def in_short(t: Language, effect: Effect) -> str:
 
 
 def length(t: Language, effect: Effect, zone: str = "") -> str:
-    """How long an effect lasts.
-
-    Give a `zone` once it is put on, for then a timed one has an end.
-    """
+    """How long an effect lasts. With a `zone`, a timed one is running, and its end is shown."""
     if effect.ends == "rounds":
         return t("effect.rounds", count=effect.left)
     if effect.ends == "time" and zone:

@@ -36,7 +36,7 @@ def phrase(*parts: Wordable) -> Text:
 
 
 def inside(wording: Callable[[str], str], part: Wordable) -> Text:
-    """`part`, still known for whose it is, where `wording` puts its argument."""
+    """`wording(part)`, as a phrase in which `part` keeps whose it is."""
     before, _, after = wording("\0").partition("\0")
     return phrase(before, part, after)
 

@@ -29,10 +29,7 @@ def word(t: Language, fact: Fact, *, secrets: bool = False) -> str:
 
 
 def word_if_able(t: Language, fact: Fact) -> str:
-    """Word a stored fact that a view has filtered.
-
-    Empty if it is unsound, as an imported one may be.
-    """
+    """Word a stored fact that a view has filtered. Empty for a malformed one, from an import."""
     try:
         return word(t, fact, secrets=True)
     except (KeyError, ValueError):
@@ -44,10 +41,7 @@ def worded(t: Language, facts: Iterable[Fact]) -> list[str]:
 
 
 def gist(t: Language, facts: list[Fact], most: int) -> str:
-    """Facts on one line.
-
-    If it is too long, narration is cut, then the middle, never the outcome.
-    """
+    """Facts on one line. To fit, it cuts narration, then the middle, and never the outcome."""
     text = _in_a_row(worded(t, facts))
     if len(text) <= most:
         return text

@@ -34,7 +34,7 @@ def name_key(name: str) -> str:
 
 
 def plain(text: str) -> str:
-    """Still fit to show, but with ASCII digits and signs, and nothing invisible."""
+    """With ASCII digits and signs, and nothing invisible. Unlike `fold`'s, it is fit to show."""
     return text.translate(_PLAIN)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 
 class WordList:
-    """It keeps only their 64-bit hashes."""
+    """Keeps only the words' 64-bit hashes, sorted, so it cannot list them."""
 
     def __init__(self, words: Iterable[str]) -> None:
         hashes = array("q", map(hash, words))

@@ -19,7 +19,7 @@ def any_word(kind: str, word_ids: Iterable[str]) -> str:
 
 
 def whole_word(kind: str, *word_ids: str) -> str:
-    """Never part of a Latin word. Thai has no spaces by which to tell."""
+    """As `any_word`, but not inside a longer Latin word. Thai has no spaces to test that by."""
     return rf"(?<![a-z]){any_word(kind, word_ids)}(?![a-z])"
 
 

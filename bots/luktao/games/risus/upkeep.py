@@ -119,7 +119,13 @@ def _having(heroes: list[Hero], cliche: str) -> list[Hero]:
 
 
 @commands.add(
-    "heal", "gm", gm=True, needs=cast.anyone, leftover=refuse_strangers, pairs_up="targets"
+    "heal",
+    "gm",
+    gm=True,
+    needs=cast.anyone,
+    leftover=refuse_strangers,
+    pairs_up="targets",
+    offered_to_gm=True,
 )
 def heal(
     ctx: Ctx,
@@ -144,7 +150,13 @@ def heal(
 
 
 @commands.add(
-    "hurt", "gm", gm=True, needs=cast.anyone, leftover=refuse_strangers, pairs_up="targets"
+    "hurt",
+    "gm",
+    gm=True,
+    needs=cast.anyone,
+    leftover=refuse_strangers,
+    pairs_up="targets",
+    offered_to_gm=True,
 )
 def hurt(
     ctx: Ctx, targets: Whom, cliche: AnyCliche = "", dice: Annotated[int, a_number(sign="-")] = 1

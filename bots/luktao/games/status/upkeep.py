@@ -29,7 +29,13 @@ def item(ctx: Ctx, hero: Owner, items: NewItems) -> ForTheGm | None:
 
 
 @commands.add(
-    "heal", "gm", gm=True, needs=cast.anyone, leftover=refuse_strangers, pairs_up="targets"
+    "heal",
+    "gm",
+    gm=True,
+    needs=cast.anyone,
+    leftover=refuse_strangers,
+    pairs_up="targets",
+    offered_to_gm=True,
 )
 def heal(ctx: Ctx, targets: Healed, amounts: Restored = None) -> None:
     heroes, amounts = cast.targeted(ctx, targets), amounts or dict.fromkeys(POOLS)
@@ -48,7 +54,13 @@ def heal(ctx: Ctx, targets: Healed, amounts: Restored = None) -> None:
 
 
 @commands.add(
-    "hurt", "gm", gm=True, needs=cast.anyone, leftover=refuse_strangers, pairs_up="targets"
+    "hurt",
+    "gm",
+    gm=True,
+    needs=cast.anyone,
+    leftover=refuse_strangers,
+    pairs_up="targets",
+    offered_to_gm=True,
 )
 def hurt(ctx: Ctx, targets: Whom, amounts: Lost = None, says: Says = "") -> None:
     heroes = cast.targeted_here(ctx, targets)

@@ -10,9 +10,9 @@ from luktao.reading.loose.roles import is_stealth
 from luktao.reading.loose.senses import ASKING, NOT, SECRET
 
 _CLEAR_LEAD = 3
-"""How many times likelier than any rival."""
+"""A sure guess is this many times likelier than any rival."""
 _LONGEST_JOINED_NAME = 2
-"""In pieces. More that run on from the verb are likelier the rest of an emote."""
+"""In pieces. More than this, joined on to the verb, are likelier an emote than a new name."""
 
 
 def sure_guess(line: Line) -> Guess | None:
@@ -21,7 +21,7 @@ def sure_guess(line: Line) -> Guess | None:
     best = next((each for each in line.usable if each.is_whole), line.usable[0])
     if best.is_doubtful or best.drops_something:
         return None
-    # What only the GM may do is a rival too: a player's `/hp +1` may be no wish to spend.
+    # The GM's commands are rivals too: a player's `/hp +1` may be asking to be healed.
     live = (e for e in line.guesses if e.fits and not e.is_idle and (e.parts or not e.is_doubtful))
     rivals = list(filter(best.is_rivalled_by, live))
     is_close = any(e.odds * _CLEAR_LEAD > best.odds or e.parts > best.parts + 1 for e in rivals)
@@ -47,7 +47,7 @@ def _is_enough_to_show(line: Line, best: Guess, share: float) -> bool:
 
 
 def _is_hedged(line: Line, best: Guess) -> bool:
-    """By a misspelt name, a question, a denial, a strange object, or an unclear secrecy."""
+    """Whether the line has a misspelt name, a question, a denial or an unclear secrecy."""
     if line.guesses_a_name and not best.text:
         return True
     if SECRET in best.meaning.cues and is_stealth(line.pieces):
@@ -58,7 +58,7 @@ def _is_hedged(line: Line, best: Guess) -> bool:
 
 
 def _has_another_object(line: Line, best: Guess) -> bool:
-    """What is taken in หักคะแนนภูมิ 100 is not HP."""
+    """An unknown word follows the verb: หักคะแนนภูมิ 100 takes away points, and not HP."""
     verbs = best.meaning.cues & senses.MOVES_AN_AMOUNT
     pairs = pairwise(each for each in line.pieces if senses.FILLER not in each.senses)
     return any(verbs & verb.senses and after in best.unused for verb, after in pairs)
@@ -73,7 +73,7 @@ def _could_be_something_else(line: Line, whole: Guess) -> bool:
 
 
 def _needed_among_other_words(line: Line, best: Guess) -> float:
-    """The share that it takes to call the other words a story, or a new name. 1 is out of reach."""
+    """How likely a guess must be to act, taking unknown words for a story or a name. 1 is never."""
     if best.parts > 2 and line.has_evidence and not best.text:
         return LIKELY
     has_its_word = best.parts and any(each.is_a_word_for(best.meaning) for each in line.pieces)

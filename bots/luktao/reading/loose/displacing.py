@@ -20,6 +20,7 @@ class _Contest:
         is_barred = not (exact.command and line.view.may_use(exact.command))
         is_refused = bool(exact.trouble) and not exact.is_unclear
         self.is_weak = is_barred or is_refused or exact.ignores_its_text
+        """The exact reading would fail, or would ignore what follows the command's word."""
         self.sure = sure_guess(line)
 
     def result(self) -> list[Reading] | None:
@@ -34,12 +35,13 @@ class _Contest:
         return self._as_talk() if is_talk else None
 
     def _outdoes(self, guess: Guess) -> bool:
+        """Whether a guess explains the line better than the exact reading does."""
         line = self.line
         if guess.is_doubtful or guess.drops_something or line.is_mended:
             return False
         if not line.pieces[0].fits(guess.meaning):
             return False
-        # A sheet is a sheet, whatever its name: only `/create enemy` and the like differ.
+        # Dice or a sheet that were read exactly give way only to such as `/create enemy …`.
         is_also_notation = guess.text or (guess.parts > 2 and not guess.only_shows)
         if self.exact.typed.has_notation and not is_also_notation:
             return False

@@ -13,7 +13,7 @@ class Guess(Struct):
     meaning: Meaning
     attempt: Attempt
     unused: list[Piece]
-    """What it could make nothing of."""
+    """The pieces that it has no use for."""
     is_doubtful: bool = False
     """It takes a liberty, such as moving another player's character, and so must be asked."""
     text: Middle | None = None
@@ -21,11 +21,11 @@ class Guess(Struct):
     is_wild: bool = False
     """It takes so great a liberty that it is not even to be offered."""
     is_a_list: bool = False
-    """Of names, each with its own amount."""
+    """The line lists names, each with its own amount."""
     odds: float = 0
     """As the model gives them, and more if the table is waiting for it."""
     parts: int = 0
-    """Of the fullest of its meaning's ways that the line meets."""
+    """How many parts the longest of its meaning's ways has that the line meets. 0 if none."""
 
     @property
     def is_whole(self) -> bool:
@@ -34,7 +34,7 @@ class Guess(Struct):
         return bool(self.parts) and is_all_known and not self.is_doubtful
 
     def is_rivalled_by(self, other: "Guess") -> bool:
-        """By a different action that makes as much of the line."""
+        """Whether `other` is a different action that explains as much of the line."""
         mine, theirs = self.attempt.command, other.attempt.command
         is_alike = mine and theirs and mine.run is theirs.run
         if is_alike and self.attempt.typed.found == other.attempt.typed.found:

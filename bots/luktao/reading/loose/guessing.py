@@ -15,13 +15,13 @@ from luktao.reading.loose.senses import ABILITY, DICE, FILLER, NOTATION, NUMBER,
 from luktao.reading.typed import Typed
 from luktao.text.fold import name_key
 
-_MOST_TERMS_LET_GO = 3
+_MOST_TERMS_DROPPED = 3
 _LONGEST_PART_OF_A_NAME = 3
 """In pieces. More words than this are a story."""
 
 
 def guess(meaning: Meaning, pieces: list[Piece], line: Typed[Any]) -> Guess:
-    """The rephrasing that makes most of the line."""
+    """The rephrasing of the line, as this meaning's command, that leaves least unexplained."""
     found = []
     for each in _Rephraser(meaning, line).each_way(pieces):
         if each.only_shows:
@@ -85,7 +85,7 @@ class _Rephraser:
             kinds = "option", "setting", "dice", "sheet"
             kind = next(kind for kind in kinds if each in t.words[kind])
             opening.append(t.word(kind, each) + (":" if kind == "sheet" else ""))
-        # Rephrasing would change a speech, so its command only says how it is typed.
+        # Rephrasing would alter someone's speech, so run the bare command, which shows its usage.
         words = [] if self.command and self.command.verbatim else words
         text = " ".join(filter(None, opening + words))
         typed = self.line.anew(self.view, "as" if actor else word, text)
@@ -109,23 +109,23 @@ class _Rephraser:
         return piece.is_a_word_for(self.meaning) and FILLER not in piece.senses
 
     def _names_the_old(self, middle: Middle, attempt: Attempt) -> bool:
-        """An item that is held already, or an enemy in a fight's title, is hardly what is new."""
+        """Whether the supposed new name is that of an item already held, or of an enemy."""
         if self.meaning.word == "fight":
             return senses.NPC in senses_of(middle.pieces) and bool(attempt.typed.unread)
         return self.meaning.word in ("item", "skill") and middle.is_all_known
 
     def _where_dice_begin(self, pieces: list[Piece]) -> int | None:
-        """They may be said in words, as in 20 หน้า."""
+        """The index of the first dice, which may be said in words, as in 20 หน้า."""
         found = senses_of(pieces)
         in_words = NOTATION in found and DICE in self.meaning.cues and ABILITY not in found
         kinds = (DICE, NUMBER) if in_words else (DICE,)
         return next((at for at, each in enumerate(pieces) if each.has_any(*kinds)), None)
 
     def _as_it_stands(self, pieces: list[Piece], story: str = "") -> Guess:
-        """For dice and parts of names, which only the command's slots can read."""
+        """Pass on all but the command's words, since only slots can read dice and partial names."""
         middle = middle_of(pieces, self.meaning, takes_a_character=False)
         attempt = self._attempt([middle.text], story)
-        # A roll takes any words before its dice as a label, which is not to understand them.
+        # A roll takes any words before its dice as a label, so those still count as unused.
         label = [] if attempt.typed.guessed else takewhile(lambda e: not e.is_value, middle.pieces)
         unused = [e for e in label if not (e.is_a_term or e.is_a_word_for(self.meaning))]
         unread = name_key(attempt.typed.unread)
@@ -134,7 +134,7 @@ class _Rephraser:
         return Guess(self.meaning, attempt, unused + middle.asking)
 
     def _after_a_story(self, before: list[Piece], dice: list[Piece]) -> Guess:
-        """All that follows the first dice is for their grammar, which drops nothing."""
+        """Take what comes before the dice as narration, and hand the rest to the dice grammar."""
         roles = roles_in(before, self.meaning)
         found = self._as_it_stands(dice, story_in(before, self.meaning, roles))
         found.unused += [each for each in roles.terms if OWN not in each.senses] + roles.others
@@ -155,10 +155,10 @@ class _Rephraser:
         # The GM's `next` may be any fighter's pass.
         is_anyones = self.view.is_gm and self.meaning.word == "pass" and not roles.terms
         is_anyones = is_anyones and not self.view.has_the_only_turn
-        yield self._letting_go(roles, story, is_doubtful=is_anyones)
+        yield self._dropping_misfits(roles, story, is_doubtful=is_anyones)
 
     def _with_part_of_a_name(self, pieces: list[Piece], roles: Roles) -> Iterator[Guess]:
-        """As หลวงพี่ is of หลวงพี่เท่ง, which only the command's slots can tell."""
+        """Try the unknown words as part of a name, as หลวงพี่ is of หลวงพี่เท่ง."""
         runs = groupby(pieces, lambda each: any(each is other for other in roles.others))
         terms = [*(Piece(as_typed(list(run))) for is_other, run in runs if is_other), *roles.terms]
         ways = self._by_its_terms(pieces, roles._replace(terms=terms, others=[]))
@@ -166,30 +166,30 @@ class _Rephraser:
 
     def _done_by(self, subject: Piece, roles: Roles, story: str) -> Iterator[Guess]:
         if OWN in subject.senses:
-            yield self._letting_go(roles.without(subject), story)
+            yield self._dropping_misfits(roles.without(subject), story)
         elif self.view.is_gm:
             is_a_players = PC in subject.senses
             # An NPC's name may be a whole group's, and `/as` would take only one of them.
             if self.takes_a_character if is_a_players else self.takes_a_group:
-                yield self._letting_go(roles, story)
+                yield self._dropping_misfits(roles, story)
             # The GM who says that a player's character rolls may only be asking its player to.
             rest = roles.without(subject)
-            yield self._letting_go(rest, story, actor=subject.word, is_doubtful=is_a_players)
-        yield self._letting_go(roles, story, is_doubtful=True)
+            yield self._dropping_misfits(rest, story, actor=subject.word, is_doubtful=is_a_players)
+        yield self._dropping_misfits(roles, story, is_doubtful=True)
 
-    def _letting_go(
+    def _dropping_misfits(
         self, roles: Roles, story: str, *, actor: str = "", is_doubtful: bool = False
     ) -> Guess:
-        """A term that stops the slots from reading on is let go, and the rest are read again."""
+        """A term that stops the slots from reading on is dropped, and the rest are read again."""
         terms, unused = roles.terms.copy(), roles.others.copy()
-        for _ in range(_MOST_TERMS_LET_GO + 1):
+        for _ in range(_MOST_TERMS_DROPPED + 1):
             attempt = self._attempt([each.word for each in terms], story, actor=actor)
             is_a_list = bool(attempt.as_a_list())
             if is_a_list or attempt.is_idle or not (terms and attempt.typed.unread):
                 break
             piece = terms.pop(at := _in_the_way(terms, attempt))
             if senses.UNIT in piece.senses and at and NUMBER in terms[at - 1].senses:
-                # One night's rest does not heal one.
+                # The 1 of `1 night` goes with its unit, and is no amount to heal.
                 unused.append(Piece(terms.pop(at - 1).text + piece.text))
             elif not self._adds_nothing(piece):
                 unused.append(piece)
@@ -210,7 +210,7 @@ class _Rephraser:
 
 
 def _in_the_way(terms: list[Piece], attempt: Attempt) -> int:
-    """The first term left unread. A refusal does not say which, so a mere word is tried first."""
+    """The index of the first term left unread. After a refusal, a word before any value."""
     unread = f"{attempt.typed.unread} "
     heads = (at for at, each in enumerate(terms) if unread.startswith(f"{each.word} "))
     first = max(heads, default=len(terms) - 1)

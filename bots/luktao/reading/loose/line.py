@@ -45,7 +45,7 @@ class Line:
         self.odds = model.likelihoods(self.pieces, self._met)
         for label in filter(self.view.invites, self._met):
             self.odds[label] *= _INVITED
-        for label in filter(self.view.presses_for, self._met):
+        for label in filter(self.view.must_answer_with, self._met):
             self.odds[label] = max(self.odds[label], model.PLAUSIBLE)
             self.odds[model.QUIET] = min(self.odds[model.QUIET], model.EVEN)
         self.quiet = self.odds[model.QUIET]
@@ -67,7 +67,7 @@ class Line:
     def _worth_trying(self) -> list[str]:
         meanings, met = lexicon().meanings, self._met
         plain = {label for label in met if self.is_plain_for(meanings[label])}
-        if self.quiet > self._most_like_an_emote(has_a_plain_meaning=bool(plain)):
+        if self.quiet > self._quiet_limit(has_a_plain_meaning=bool(plain)):
             return []
         likely = {
             label
@@ -76,15 +76,15 @@ class Line:
         }
         return sorted(plain | likely, key=lambda label: (-self.odds[label], label))
 
-    def _most_like_an_emote(self, *, has_a_plain_meaning: bool) -> float:
-        """The more that the words themselves show, the surer the model must be to silence them."""
+    def _quiet_limit(self, *, has_a_plain_meaning: bool) -> float:
+        """The `quiet` above which the line is ignored. Plainer words need a higher one."""
         is_spaced = any(self._is_spaced_for(lexicon().meanings[label]) for label in self._met)
         if is_spaced or (self.has_evidence and any(map(self.view.invites, self._met))):
             return 1 - _NO_EMOTE
         return model.NEARLY_CERTAIN if has_a_plain_meaning or self.has_evidence else model.EVEN
 
     def _with_its_topic(self) -> list[Piece]:
-        """Help knows commands only by their own words, so ตีมอนยังไง is to be /help attack."""
+        """The pieces, with a synonym replaced by its command's word: ตีมอนยังไง is /help attack."""
         meanings, asking = lexicon().meanings, lexicon().meanings["help"]
         own = [each for each in self.pieces if each.is_a_word_for(asking)]
         others = model.ways_met([e for e in self.pieces if e not in own and FILLER not in e.senses])
@@ -96,7 +96,7 @@ class Line:
         return [*own, Piece(f" {word}", frozenset([COMMAND]))]
 
     def is_plain_for(self, meaning: Meaning) -> bool:
-        """Its words say so, whatever the model makes of it."""
+        """Whether the line's words fit a meaning well, whatever the model makes of it."""
         parts = self._met.get(meaning.label, 0)
         is_whole = self._explains_all(meaning)
         return parts > 1 or bool(
@@ -133,7 +133,7 @@ class Line:
 
     @property
     def is_one_thai_word(self) -> bool:
-        """Though it can be cut into two of ours, as กัดฟัน can."""
+        """The line is one dictionary word that was cut into two of ours, as กัดฟัน is."""
         return len(self.pieces) == 2 and are_one_word(*self.pieces)
 
     @property
@@ -145,7 +145,7 @@ class Line:
         return any({MENDED, NAME} <= each.senses for each in self.pieces)
 
     def opens_with_more_words_than(self, exact: Attempt) -> bool:
-        """As สร้างตัวละครใหม่ has a known word joined on to the command's own."""
+        """Whether known words are joined on to the command's own, as in สร้างตัวละครใหม่."""
         joined = takewhile(lambda each: not each.starts_chunk, self.pieces[1:])
         is_all_known = not any(each.is_unknown or each.is_value for each in joined)
         return is_all_known and not self.has_a_space_before(exact.typed.text)

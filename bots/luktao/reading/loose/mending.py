@@ -13,8 +13,7 @@ from luktao.text.thai import dictionary, on_the_other_keyboard
 
 _PLAIN_DICE = re.compile(r"[0-9]*d[0-9]+(?:[-+][0-9]+)?")
 _SHORTEST_THAI, _SHORTEST_LATIN, _SHORTEST_OF_REAL_WORDS = 3, 4, 6
-_LONG_WORD = 10
-"""It may have two slips."""
+_SHORTEST_WITH_TWO_SLIPS = 10
 _MOST_UNKNOWN_PIECES = 6
 
 
@@ -43,7 +42,7 @@ def _unknown(pieces: list[Piece]) -> int:
 
 
 def _with_parts_of_names(named: Named, line: str) -> Named:
-    """ปู for ปูยักษ์, and crab for Giant Crab. Which enemy it is, the command's slot decides."""
+    """Add short names for enemies: ปู for ปูยักษ์, and crab for Giant Crab."""
     parts: dict[str, Senses] = {}
     enemies = (name for name, senses in named.items() if NPC in senses)
     for name in (e for e in enemies if e.isascii() or e[:2] in line or e[-3:] in line):
@@ -127,6 +126,9 @@ def _nearest(span: list[Piece], spellings: list[str]) -> str:
     if len(typed) < (_SHORTEST_LATIN if typed.isascii() else shortest) or typed in dictionary():
         return ""
     found = extractOne(
-        typed, spellings, scorer=OSA.distance, score_cutoff=1 + (len(typed) >= _LONG_WORD)
+        typed,
+        spellings,
+        scorer=OSA.distance,
+        score_cutoff=1 + (len(typed) >= _SHORTEST_WITH_TWO_SLIPS),
     )
     return found[0] if found and len(found[0]) >= _SHORTEST_THAI and found[0][0] == typed[0] else ""

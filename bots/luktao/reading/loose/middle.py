@@ -19,7 +19,7 @@ class Middle(NamedTuple):
     is_framed: bool
     """Whether the words at the ends are enough to mean it."""
     stands_apart: bool
-    """A command has a space after its word, where an emote runs on."""
+    """A space follows the command's words. In a Thai emote, none does."""
     asking: list[Piece]
     """The words that made a question of it."""
 
@@ -33,7 +33,7 @@ class Middle(NamedTuple):
         return " ".join("".join(self._spaced()).split()).strip(",:; ")
 
     def _spaced(self) -> Iterator[str]:
-        """Thai joins `or` to its neighbours, and a list is parted only where it stands alone."""
+        """Put spaces around `or`, `and` and `vs`, which Thai omits and the slots need."""
         for piece in self.pieces:
             if piece.is_a_name:
                 yield " " * piece.starts_chunk + piece.word
@@ -96,7 +96,7 @@ def _quoted(pieces: list[Piece], meaning: Meaning) -> Middle | None:
 
 
 def _after_the_arrival(meaning: Meaning, pieces: list[Piece]) -> list[Piece]:
-    """Only the name: a known one, or one that comes again, as in มีผีโผล่มาอีกตัว ผี(2)."""
+    """Drop the words that tell of an arrival: of มีผีโผล่มาอีกตัว ผี(2), only ผี(2) is left."""
     is_of_the_known = senses.NPC in senses_of(pieces[:1]) and not any(e.is_unknown for e in pieces)
     if is_of_the_known and senses.ARRIVES in meaning.cues & senses_of(pieces):
         return [each for each in pieces if each.is_value or each.starts_chunk]
@@ -108,7 +108,7 @@ def _after_the_arrival(meaning: Meaning, pieces: list[Piece]) -> list[Piece]:
 
 
 def _is_part_of_a_new_name(pieces: list[Piece], piece: Piece) -> bool:
-    """As มะลิ is of มะลิวัลย์, and one's own name or an enemy's is of กัปตันมะลิ."""
+    """Whether a character's name is only part of a new one, as มะลิ is of มะลิวัลย์."""
     for before, each, after in zip(pieces, pieces[1:], pieces[2:], strict=False):
         follows_the_label = each is piece and senses.WORD_FOR_NAME in before.senses
         if follows_the_label and senses.OWN in each.senses and after.word.istitle():
@@ -122,7 +122,7 @@ def _is_part_of_a_new_name(pieces: list[Piece], piece: Piece) -> bool:
 
 
 def _with_the_names_head(meaning: Meaning, pieces: list[Piece], start: int) -> int:
-    """Once the command is plain, a new name may begin with one of our words, as ก็อบลิน does."""
+    """Move `start` back where a new name begins with one of our words, as ก็อบลิน does with ก็."""
 
     def can_spare_the_last() -> bool:
         return meaning.is_met_by(senses_of(pieces[: start - 1]))
@@ -151,7 +151,7 @@ def _past_the_word_for_name(meaning: Meaning, pieces: list[Piece], start: int) -
 
 
 def _goes_on(last: Piece, rest: list[Piece], *, apart: bool) -> bool:
-    """Whether the next piece is the text's after all."""
+    """Whether the first of the closing words belongs to the middle after all."""
     following = rest[0]
     if are_one_word(last, following):
         return True
@@ -165,7 +165,7 @@ def _goes_on(last: Piece, rest: list[Piece], *, apart: bool) -> bool:
 
 
 def _before_an_amount(pieces: list[Piece]) -> Piece | None:
-    """Who is given the two packets in มาม่าฝน 2 ซอง."""
+    """A character named between an item and its count, as ฝน is in มาม่าฝน 2 ซอง."""
     for each, after in pairwise(pieces[1:]):
         if each.is_a_name and senses.PC in each.senses and NUMBER in after.senses:
             return each
@@ -173,7 +173,7 @@ def _before_an_amount(pieces: list[Piece]) -> Piece | None:
 
 
 def _without_a_link_to_the_amount(pieces: list[Piece]) -> list[Piece]:
-    """The มา of ซื้อยามา 3 เม็ด, and the `with` of `Monk with 3 dice`."""
+    """Drop the มา of ซื้อยามา 3 เม็ด, and the `with` of `Monk with 3 dice`."""
     for at in range(1, len(pieces) - 1):
         link, after = pieces[at : at + 2]
         is_joined_on = pieces[at - 1].is_unknown and not link.starts_chunk

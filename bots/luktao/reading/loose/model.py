@@ -32,7 +32,7 @@ _FEATURE = re.compile(rb"(?m)^([^\t\n]*)\t")
 
 
 def ways_met(pieces: list[Piece]) -> dict[str, int]:
-    """By label, how many parts the fullest of its ways has that the line meets."""
+    """For each meaning that the line meets, how many parts its longest such way has."""
     senses = senses_of(pieces)
     sizes = {
         label: max((len(way) for way in meaning.ways if way <= senses), default=0)

@@ -80,18 +80,18 @@ class Piece(Struct, frozen=True):
 
     @property
     def is_a_name(self) -> bool:
-        """Spelt rightly."""
+        """A name that was not misspelt."""
         return NAME in self.senses and MENDED not in self.senses
 
     def has_any(self, *senses: str) -> bool:
         return not self.senses.isdisjoint(senses)
 
     def is_a_word_for(self, meaning: Meaning) -> bool:
-        """Whether it says which command is meant, as a term does not."""
+        """Whether it is one of the meaning's own words, and not only a value for its slots."""
         return any(not each.startswith("<") for each in meaning.cues & self.senses)
 
     def fits(self, meaning: Meaning) -> bool:
-        """Whether it could have a place in a line that means just that."""
+        """Whether it is a value, a filler, or one of the meaning's words."""
         return self.is_value or self.has_any(FILLER, *meaning.cues & self.senses)
 
 
@@ -248,7 +248,7 @@ def _with_ordinals(pieces: list[Piece], named: Named) -> list[Piece]:
             case [name, link, number] if "NUMBERED" in link.senses and NUMBER in number.senses:
                 return name.word + number.word
             case [name, number] if number.word.isdecimal() and NUMBER in senses_of(ahead):
-                # With an amount to follow, this number is none.
+                # In `โจร 2 5` the 5 is the amount, so the 2 is part of the name.
                 return name.word + number.word
             case [first, second] if place(first) or place(second):
                 return second.word + place(first) if place(first) else first.word + place(second)

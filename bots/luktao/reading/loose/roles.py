@@ -68,7 +68,7 @@ def _is_part_of_a_story(pieces: list[Piece], at: int) -> bool:
 
 
 def _in_the_slots_order(terms: list[Piece]) -> list[Piece]:
-    """Characters come first, and in ปั๊มนักสืบ 2 the number is the option's."""
+    """Put characters first, and an option next to its number: ปั๊มนักสืบ 2 is นักสืบ ปั๊ม 2."""
     if NUMBER not in senses_of(terms):
         return sorted(terms, key=lambda each: WHO not in each.senses)
     for at in range(len(terms) - 2):
@@ -114,7 +114,7 @@ def _follows_a_command(pieces: list[Piece], at: int, meaning: Meaning) -> bool:
 
 
 def story_in(pieces: list[Piece], meaning: Meaning, roles: Roles) -> str:
-    """The sentence around the words that the command has no use for, up to its own notation."""
+    """The narration: the unused words, widened to their sentence but not into the notation."""
     told = [at for at, each in enumerate(pieces) if any(each is other for other in roles.others)]
     if not told:
         is_a_command = any(each.has_any(senses.COMMAND, NUMBER) for each in pieces)

@@ -15,7 +15,7 @@ from luktao_rules.refusal import Refusal
 
 MOST_OFFERS = 3
 _OUT_OF_THE_RUNNING = 4
-"""How many times less likely than the best."""
+"""A guess that is this many times less likely than the best gets no button."""
 
 
 def verdict(line: Line) -> list[Reading]:
@@ -47,8 +47,8 @@ def _is_worth_a_button(line: Line, guess: Guess) -> bool:
     if not guess.parts and (guess.odds < 2 * PLAUSIBLE or line.quiet > PLAUSIBLE):
         return False
     if best.is_idle and best.odds > LIKELY:
-        # With no fight, what reads as an attack may be a roll.
-        # What only another game has is no slip for some other command.
+        # The best guess cannot run. With no fight, an attack may stand for a roll, so offer a
+        # near one. If the best is another game's command, ask more of the near one.
         if STOP in senses_of(guess.unused):
             return False
         is_near = guess.odds > (POSSIBLE if best.attempt.command else SLIGHT)
