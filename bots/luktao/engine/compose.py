@@ -116,7 +116,7 @@ def _add_waits(ctx: AnyContext, page: Page) -> None:
     page.awaited += reversed(waits.in_words(ctx, named))
     if not page.one_answer and (to_move := [wait for wait in awaited if wait.kind != POST]):
         page.choices += _likely_moves(ctx, to_move)
-        pressed = (wait for wait in to_move if wait.kind != TURN and not wait.for_gm)
+        pressed = (wait for wait in to_move if wait.kind != TURN)
         page.asked = [user for wait in pressed for user in waits.users(ctx, wait)]
 
 

@@ -21,6 +21,7 @@ from luktao.text.fold import name_key
 from luktao.text.word_patterns import any_word
 
 _MOVES = "attack", "defend", "flee", "pass", "roll", "try", "use"
+_HARM = "hurt", "heal"
 _LONGEST_MOVE = 100
 _END_OF_A_NAME = 5
 
@@ -33,6 +34,7 @@ def _opening() -> re.Pattern[str]:
         "name": f"{name}[ ,:]+",
         "roll": roll,
         "hp": r"hp ?[+-] ?\d+$",
+        "whose_hp": r"\S{2,30}(?: \S{1,20}){0,2} [+-]\d{1,3}$",
         "new": rf"{new} .*\n",
         "sheet": rf"{label} ?:.*\n",
     }
@@ -40,7 +42,7 @@ def _opening() -> re.Pattern[str]:
 
 
 def may_be_meant(table: Table, message: Message) -> bool:
-    """It calls the bot, or opens as a roll, a sheet, `hp -8` or an awaited move does."""
+    """It calls the bot, or opens as a roll, a sheet, `Orc -8` or an awaited move does."""
     if message.mentions_the_bot or _opening().match(message.text):
         return True
     is_waiting = any(not each.invitation for each in table.prompts.values())
@@ -66,13 +68,13 @@ def readings(ctx: AnyContext, message: Message) -> list[Reading]:
     if message.mentions_the_bot:
         return _with_a_slash(ctx, text)
     if ctx.is_gm:
-        return []
+        return _with_a_slash(ctx, text, among=_HARM) if kind == "whose_hp" else []
     if kind in ("new", "sheet"):
         sheet = text if kind == "new" else f"new\n{text}"
         return [] if view.own else _with_a_slash(ctx, sheet, among=("new",))
     if kind == "hp":
-        return _with_a_slash(ctx, text, among=("hurt", "heal")) if view.own else []
-    if not (view.own and (opening or waits.of_speaker(ctx)) and _is_their_own(view, text)):
+        return _with_a_slash(ctx, text, among=_HARM) if view.own else []
+    if not (view.own and (kind == "roll" or waits.of_speaker(ctx)) and _is_their_own(view, text)):
         return []
     return _with_a_slash(ctx, text, among=_MOVES)
 
