@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[2]
+SOURCES = [Path(__file__).parents[2] / each for each in ("", "bots", "rules")]
 PROGRAM = """
 import pathlib, sys
 from luktao.host.terminal_board import TerminalBoard
@@ -26,7 +26,7 @@ def start(tmp_path):
         return subprocess.Popen(
             [sys.executable, "-c", PROGRAM, *options],
             cwd=tmp_path,
-            env=os.environ | {"PYTHONPATH": str(ROOT)},
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, SOURCES))},
             encoding="utf-8",
             stdin=stdin,
             stdout=subprocess.PIPE,
@@ -71,6 +71,25 @@ def test_a_bad_line_is_told_and_the_rest_is_played(start):
     assert texts(output) == [["#1"], [], ["#2"]]
     assert [line.split(":")[0] for line in errors.splitlines()] == ["บรรทัด 2", "บรรทัด 3"]
     assert play.returncode == 1
+
+
+def test_a_line_that_the_bot_would_hear_gets_its_json_even_if_it_is_bad(start):
+    output, errors = start("--fresh", "--json").communicate(":edit bo x\n:unsend bo\n:leave\n")
+    assert texts(output) == [[], [], []]
+    assert len(errors.splitlines()) == 3
+
+
+def test_an_indented_script_plays_as_one_that_is_not(start):
+    script = "  :dice 3 4\n  ann> /roll 2\n  < ann: 7 0\n\t/say one\n\t|  two\n"
+    output, _ = start("--fresh", "--json").communicate(script)
+    assert texts(output) == [["ann: 7 0"], ["#2 one\n two"]]
+
+
+def test_help_and_quit_pass_over_what_follows_them(start):
+    play = start("--fresh", "--json")
+    output, errors = play.communicate(":help tap\n:quit now\n/say\n")
+    assert (output, play.returncode) == ("", 0)
+    assert ":tap ann LABEL" in errors
 
 
 def test_a_game_and_its_clock_are_kept_apart_from_live_chats(start, tmp_path):

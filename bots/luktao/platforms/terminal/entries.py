@@ -26,7 +26,7 @@ def from_keyboard(prompt: Callable[[], str] | None) -> Iterator[tuple[int, str]]
                 print()
             return
         if entry.strip():
-            yield 0, entry
+            yield 0, entry.lstrip()
 
 
 def from_pipe() -> Iterator[tuple[int, str]]:
@@ -61,6 +61,6 @@ def _read_lines(lines: SimpleQueue[str | None]) -> None:
             sys.stdin.fileno(), encoding="utf-8-sig", errors="replace", closefd=False
         ) as pipe:
             for line in pipe:
-                lines.put(line.rstrip("\n"))
+                lines.put(line.lstrip().rstrip("\n"))
     finally:
         lines.put(None)

@@ -12,7 +12,7 @@ from luktao.platforms.terminal import entries, screen
 from luktao.platforms.terminal.background import Background, Board
 from luktao.platforms.terminal.clock import Clock
 from luktao.platforms.terminal.errors import BadLine
-from luktao.platforms.terminal.script import Script, is_answered
+from luktao.platforms.terminal.script import Script, directive_of, is_answered
 from luktao.platforms.terminal.table import Answer, TerminalTable
 from luktao.store.protocol import Store
 from luktao.store.sqlite import SqliteStore
@@ -68,10 +68,10 @@ def _play(script: Script, as_json: bool, background: Background) -> int:
     prompt = None if as_json else (lambda: _prompt(script))
     lines = entries.from_keyboard(prompt) if at_keyboard else entries.from_pipe()
     for number, entry in background.between(lines):
-        if entry.strip() in (":quit", ":exit", ":q"):
+        if directive_of(entry) in ("quit", "exit") or entry.strip() == ":q":
             break
         try:
-            if entry.strip() == ":help":
+            if directive_of(entry) == "help":
                 click.echo(script.table.language()("play.guide"), err=as_json)
             elif answer := script.run(entry):
                 show(answer)

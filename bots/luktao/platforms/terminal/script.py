@@ -22,6 +22,7 @@ _USAGE = {
     "name": "ann Ann Lee",
     "admin": "ann",
 }
+_HEARD_BY_THE_BOT = "tap", "wait", "edit", "unsend", "leave", "join", "kick", "close", "reopen"
 _UNIT_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
 _LONGEST_WAIT_YEARS = 10
 
@@ -36,10 +37,15 @@ def continuation(line: str) -> str | None:
     return line[1:].removeprefix(" ") if line.startswith("|") else None
 
 
+def directive_of(entry: str) -> str:
+    """The word after the colon. Empty for a message."""
+    return found[1] if (found := _DIRECTIVE.fullmatch(entry)) else ""
+
+
 def is_answered(entry: str) -> bool:
-    """Whether it is a message, a tap or a wait, each of which prints one line of JSON."""
-    directive = _DIRECTIVE.fullmatch(entry)
-    return directive[1] in ("tap", "wait") if directive else continuation(entry) is None
+    """Whether the bot hears of it, so that `--json` owes it a line."""
+    word = directive_of(entry)
+    return word in _HEARD_BY_THE_BOT if word else continuation(entry) is None
 
 
 class Script:
