@@ -133,13 +133,16 @@ def restore(file: Path, overwrite: bool) -> None:
         done = _with_store(read, to_keep_games=True)
     except OSError as error:
         raise SetupError(f"Cannot read {file} ({error.strerror}).") from None
+    faults = []
     if done.damaged:
-        raise SetupError(f"Left out, because they cannot be read: {', '.join(done.damaged)}.")
+        faults.append(f"Left out, because they cannot be read: {', '.join(done.damaged)}.")
     if kept := done.kept:
-        raise SetupError(
+        faults.append(
             f"Tables left as they are, because the store's game differs and may be newer: {kept}."
             " Add --overwrite to replace them."
         )
+    if faults:
+        raise SetupError(" ".join(faults))
 
 
 @main.command()

@@ -62,3 +62,15 @@ async def test_it_replaces_nothing_and_keeps_no_other_table_from_coming_back(
     assert done.returncode == 1 and f"cannot be read: {record['id']}" in done.stderr
     kept, other = await stored()
     assert kept == before[0] and other
+
+
+async def test_a_damaged_table_does_not_hide_that_another_was_left_as_it_is(tmp_path):
+    good = KEPT / "format-2/risus.backup"
+    *lines, record, end = map(json.loads, good.read_text("utf-8").splitlines())
+    lines += [record | {"id": "bad", "state": ""}, record | {"logs": {}}, end | {"tables": 2}]
+    (mixed := tmp_path / "mixed").write_text("\n".join(map(json.dumps, lines)))
+    await run_luktao(tmp_path, "restore", good)
+
+    done = await run_luktao(tmp_path, "restore", mixed)
+
+    assert "cannot be read: bad" in done.stderr and "may be newer: 1" in done.stderr
