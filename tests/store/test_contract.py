@@ -177,6 +177,20 @@ async def test_where_a_private_chat_leads(store):
     assert await leads_to() == "own"
 
 
+@pytest.mark.parametrize("parting", [{"left": ["p:ann"]}, {"state": None}], ids=["left", "erased"])
+async def test_nothing_is_kept_of_someone_who_belongs_to_no_table(store, parting):
+    for chat in "p:one", "p:two":
+        await change(store, chat, joined=["p:ann"], extras={"choices": {"p:ann": "two"}})
+
+    await change(store, "p:two", **parting)
+    assert (await store.dump_signposts()).choices == {"p:ann": "two"}
+    await change(store, "p:one", **parting)
+    assert (await store.dump_signposts()).choices == {}
+
+    await change(store, "p:three", joined=["p:ann"])
+    assert await table_of(store, "p:own", "p:ann") == "three"
+
+
 async def test_only_the_newest_links_work_until_revoked(store):
     for number in range(MOST_LINKS + 1):
         await change(store, extras={"links": {f"key{number}": b"file"}})

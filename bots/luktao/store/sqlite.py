@@ -99,12 +99,14 @@ class SqliteStore:
                 if self._seen(commit.event):
                     raise AlreadyCommitted
                 db.run("INSERT INTO events VALUES (?, ?)", (commit.event, now + EVENT_SECONDS))
+            db.run_many("REPLACE INTO choices VALUES (?, ?)", commit.choices.items())
             if change:
                 self._check_unchanged(change)
+                leavers = self._members(change.table) if change.state is None else change.left
                 self._write(change)
+                self._forget_choices(leavers)
             for key, content in commit.links.items():
                 links.add(db, change.table if change else "", key, content, MOST_LINKS, now)
-            db.run_many("REPLACE INTO choices VALUES (?, ?)", commit.choices.items())
             leased = [outbox.post(db, post, commit.lease, now) for post in commit.posts]
         if change:
             change.announce(self.announcements)
@@ -218,7 +220,7 @@ class SqliteStore:
             chat, wake_at, *parts = row
             names = db.column("SELECT DISTINCT log FROM logs WHERE table_id = ? ORDER BY 1", table)
             logs = {name: self._tail(table, name, 0) for name in names}
-            members = db.column("SELECT user FROM members WHERE table_id = ? ORDER BY 1", table)
+            members = self._members(table)
             return TableRecord(table, chat or "", _joined(*parts), wake_at, logs, members)
 
     async def put_table(self, record: TableRecord, *, overwrite: bool) -> bool:
@@ -265,6 +267,15 @@ class SqliteStore:
         if chosen is None:
             return tables[0] if len(tables) == 1 else None
         return chosen if chosen in tables else None
+
+    def _members(self, table: str) -> list[str]:
+        return self._db.column("SELECT user FROM members WHERE table_id = ? ORDER BY 1", table)
+
+    def _forget_choices(self, leavers: list[str]) -> None:
+        """Nothing is kept of someone who no longer belongs to any table."""
+        for user in leavers:
+            if not self._db.value("SELECT 1 FROM members WHERE user = ?", user):
+                self._db.run("DELETE FROM choices WHERE user = ?", (user,))
 
     def _seen(self, event: str) -> bool:
         return bool(self._db.value("SELECT 1 FROM events WHERE id = ?", event))

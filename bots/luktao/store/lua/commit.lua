@@ -11,6 +11,8 @@ if change then
   end
 end
 
+local leavers = change and (change.erase and call('SMEMBERS', key .. ':members') or change.left)
+
 -- A full Redis refuses a script only at its first write, and only if that one takes memory.
 -- So an erasure always goes through, and anything else is refused whole.
 if change and change.erase then erase(id) end
@@ -25,6 +27,10 @@ for _, link in ipairs(links) do add_link(key, link, MOST_LINKS) end
 
 for user, chosen in pairs(choices) do
   call('HSET', 'luktao:choices', user, chosen)
+end
+-- Nothing is kept of someone who no longer belongs to any table.
+for _, user in ipairs(leavers or {}) do
+  if call('EXISTS', 'luktao:user:' .. user) == 0 then call('HDEL', 'luktao:choices', user) end
 end
 
 local leased = {}
