@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from luktao.chat.platform import StoreDown
 from luktao.store import redis_scripts as scripts
+from luktao.store import redis_settings
 from luktao.store.announcements import Announcements
 from luktao.store.protocol import (
     LEASE_SECONDS,
@@ -22,7 +23,7 @@ from luktao.store.protocol import (
     TableRecord,
     TooLarge,
 )
-from luktao.store.redis_client import RedisClient, Refused
+from luktao.store.redis_client import RedisClient
 from luktao.store.redis_listener import Listener
 from luktao.store.redis_memory import Known, Memory
 
@@ -30,13 +31,6 @@ ENTRIES_A_PAGE = 200
 LARGE_COMMIT_BYTES = 100_000
 BUFFER_SECONDS = 0.5
 """Redis stays full for a moment after refusing a large command, until it frees its buffer."""
-
-# Turning the file on in redis.conf alone can start Redis empty, so the live command comes first.
-_NO_FILE = (
-    "Redis keeps no append-only file, so a restart can lose the latest changes or every game. "
-    "Send it `CONFIG SET appendonly yes`, `CONFIG SET appendfsync always` and `CONFIG REWRITE`, "
-    "or choose a plan with persistence."
-)
 
 
 class RedisStore:
@@ -56,28 +50,12 @@ class RedisStore:
         except ValueError:
             raise StoreUnusable("REDIS_URL must look like redis://host:6379/0") from None
         try:
-            await store._check_settings(durable)
+            await redis_settings.check(store._client, store.description, durable=durable)
             await store._check_scripts()
         except StoreUnusable:
             await store.close()
             raise
         return store
-
-    async def _check_settings(self, durable: bool) -> None:
-        try:
-            info = await self._info()
-        except StoreDown as error:
-            hint = "Check REDIS_URL, and that Redis is running."
-            if "CERTIFICATE_VERIFY_FAILED" in str(error):
-                hint = "If its certificate is self-signed, set LUKTAO_REDIS_SELF_SIGNED=true."
-            raise StoreUnusable(f"Cannot use {self.description} ({error}). {hint}") from None
-        if (policy := info.get("maxmemory_policy", "")).startswith("allkeys"):
-            raise StoreUnusable(
-                f"{self.description} deletes games when it is full (maxmemory-policy {policy}). "
-                "Set maxmemory-policy to noeviction."
-            )
-        if durable and info.get("aof_enabled") == "0":
-            raise StoreUnusable(f"{_NO_FILE} To run as it is, set LUKTAO_ACCEPT_DATA_LOSS=true.")
 
     async def _check_scripts(self) -> None:
         try:
@@ -293,17 +271,7 @@ class RedisStore:
         await self._run(scripts.CHECK_WRITABLE, ())
 
     async def warnings(self) -> list[str]:
-        info, found = await self._info(), []
-        if not info:
-            found.append("Redis bars INFO, so check yourself that it persists and never evicts.")
-        if info.get("aof_enabled") == "0":
-            found.append(_NO_FILE)
-        if info.get("maxmemory_policy", "").startswith("volatile"):
-            found.append(
-                "When Redis is full it forgets event ids, so a command could run twice. "
-                "Set maxmemory-policy to noeviction."
-            )
-        return found
+        return await redis_settings.warnings(self._client)
 
     async def close(self) -> None:
         await self._listener.leave()
@@ -317,16 +285,6 @@ class RedisStore:
         finally:
             self._memory.clear()
             self.announcements.anything_may_have_changed()
-
-    async def _info(self) -> dict[str, str]:
-        # Hosted Redis often bars CONFIG, but answers INFO.
-        try:
-            lines = (await self._call("INFO")).decode().splitlines()
-        except Refused as refusal:
-            if refusal.code != "NOPERM" and "unknown command" not in str(refusal):
-                raise
-            lines = []
-        return dict(line.split(":", 1) for line in lines if ":" in line)
 
     async def _hash(self, key: str) -> dict[str, str]:
         fields = _pairs(await self._call("HGETALL", key))

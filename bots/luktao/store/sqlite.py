@@ -9,15 +9,14 @@ from pathlib import Path
 
 from luktao.store import sqlite_links as links
 from luktao.store import sqlite_outbox as outbox
+from luktao.store import sqlite_tables as tables
 from luktao.store.announcements import Announcements
 from luktao.store.protocol import (
     EVENT_SECONDS,
     MOST_LINKS,
     PARKED_SECONDS,
     AlreadyCommitted,
-    Change,
     Commit,
-    Conflict,
     Mail,
     Measure,
     Receipt,
@@ -28,11 +27,9 @@ from luktao.store.protocol import (
 )
 from luktao.store.sqlite_database import Database
 from luktao.store.sqlite_listener import Listener
-from luktao.table.logs import LogEdit
 
 TIDY_SECONDS = 600
 
-_IN_LOG = "FROM logs WHERE table_id = ? AND log = ?"
 _WHOLE = "tables LEFT JOIN tails USING (id)"
 _NO_TABLE = ("", 0, None, None, None)
 
@@ -56,12 +53,12 @@ class SqliteStore:
         db = self._db
         with db.reading:
             chat = db.current_chat(route.chat)
-            visited = self._visited_by(route.user) if route.user else None
-            table = route.table or visited or self._table_at(chat)
+            visited = tables.visited_by(db, route.user) if route.user else None
+            table = route.table or visited or tables.id_at(db, chat)
             query = f"SELECT id, version, wake_at, state, tail FROM {_WHOLE} WHERE id = ?"
             table, version, wake_at, *parts = db.run(query, (table,)).fetchone() or _NO_TABLE
             state = _joined(*parts) if table else None
-            tail = self._tail(table, log, last) if log else []
+            tail = tables.log_tail(db, table, log, last) if log else []
             waiting = outbox.count(db, chat) > 0
             seen = self._seen(event)
             return Snapshot(table, version, state, wake_at, bool(visited), seen, waiting, tail)
@@ -71,10 +68,10 @@ class SqliteStore:
 
     async def log_tail(self, table: str, log: str, last: int) -> list[bytes]:
         with self._db.reading:
-            return self._tail(table, log, last)
+            return tables.log_tail(self._db, table, log, last)
 
     async def log_slice(self, table: str, log: str, start: int, count: int) -> list[bytes]:
-        query = f"SELECT entry {_IN_LOG} ORDER BY position LIMIT ? OFFSET ?"
+        query = f"SELECT entry {tables.IN_LOG} ORDER BY position LIMIT ? OFFSET ?"
         with self._db.reading:
             return self._db.column(query, table, log, count, start)
 
@@ -101,10 +98,7 @@ class SqliteStore:
                 db.run("INSERT INTO events VALUES (?, ?)", (commit.event, now + EVENT_SECONDS))
             db.run_many("REPLACE INTO choices VALUES (?, ?)", commit.choices.items())
             if change:
-                self._check_unchanged(change)
-                leavers = self._members(change.table) if change.state is None else change.left
-                self._write(change)
-                self._forget_choices(leavers)
+                tables.apply(db, change)
             for key, content in commit.links.items():
                 links.add(db, change.table if change else "", key, content, MOST_LINKS, now)
             leased = [outbox.post(db, post, commit.lease, now) for post in commit.posts]
@@ -123,10 +117,10 @@ class SqliteStore:
             if old == new or db.current_chat(old) != old:
                 return ""
             db.run("INSERT INTO moved VALUES (?, ?)", (old, new))
-            kept, aside = self._table_at(old), self._table_at(new)
+            kept, aside = tables.id_at(db, old), tables.id_at(db, new)
             if not kept or (aside and prefer_new):
                 kept, aside = aside, kept
-            self._set_aside(aside)
+            tables.set_aside(db, aside)
             db.run("UPDATE tables SET chat = ? WHERE id = ?", (new, kept))
             outbox.move(db, old, new, now)
             self.announcements.anything_may_have_changed()
@@ -219,21 +213,22 @@ class SqliteStore:
                 return None
             chat, wake_at, *parts = row
             names = db.column("SELECT DISTINCT log FROM logs WHERE table_id = ? ORDER BY 1", table)
-            logs = {name: self._tail(table, name, 0) for name in names}
-            members = self._members(table)
+            logs = {name: tables.log_tail(db, table, name, 0) for name in names}
+            members = tables.members(db, table)
             return TableRecord(table, chat or "", _joined(*parts), wake_at, logs, members)
 
     async def put_table(self, record: TableRecord, *, overwrite: bool) -> bool:
-        with self._db.writing:
-            version = self._version(record.id)
-            seated = self._table_at(self._db.current_chat(record.chat))
+        db = self._db
+        with db.writing:
+            version = tables.version(db, record.id)
+            seated = tables.id_at(db, db.current_chat(record.chat))
             if (version or seated) and not overwrite:
                 return False
-            self._set_aside(seated)
-            self._erase(record.id)
+            tables.set_aside(db, seated)
+            tables.erase(db, record.id)
             change = record.as_change()
             change.version = version
-            self._write(change)
+            tables.write(db, change)
             self.announcements.anything_may_have_changed()
             return True
 
@@ -258,86 +253,8 @@ class SqliteStore:
     async def close(self) -> None:
         self._db.close()
 
-    def _table_at(self, chat: str) -> str:
-        return self._db.value("SELECT id FROM tables WHERE chat = ?", chat) or ""
-
-    def _visited_by(self, user: str) -> str | None:
-        tables: list[str] = self._db.column("SELECT table_id FROM members WHERE user = ?", user)
-        chosen: str | None = self._db.value("SELECT table_id FROM choices WHERE user = ?", user)
-        if chosen is None:
-            return tables[0] if len(tables) == 1 else None
-        return chosen if chosen in tables else None
-
-    def _members(self, table: str) -> list[str]:
-        return self._db.column("SELECT user FROM members WHERE table_id = ? ORDER BY 1", table)
-
-    def _forget_choices(self, leavers: list[str]) -> None:
-        """Nothing is kept of someone who no longer belongs to any table."""
-        for user in leavers:
-            if not self._db.value("SELECT 1 FROM members WHERE user = ?", user):
-                self._db.run("DELETE FROM choices WHERE user = ?", (user,))
-
     def _seen(self, event: str) -> bool:
         return bool(self._db.value("SELECT 1 FROM events WHERE id = ?", event))
-
-    def _version(self, table: str) -> int:
-        return self._db.value("SELECT version FROM tables WHERE id = ?", table) or 0
-
-    def _tail(self, table: str, log: str, last: int) -> list[bytes]:
-        query = f"SELECT entry {_IN_LOG} ORDER BY position DESC LIMIT ?"
-        return self._db.column(query, table, log, last or -1)[::-1]
-
-    def _check_unchanged(self, change: Change) -> None:
-        if self._version(change.table) != change.version:
-            raise Conflict
-        if change.version == 0 and self._table_at(self._db.current_chat(change.chat)):
-            raise Conflict
-
-    def _write(self, change: Change) -> None:
-        db, table = self._db, change.table
-        if change.state is None:
-            self._erase(table)
-            return
-        split = len(change.state) - change.same_tail
-        if not change.same_tail:
-            db.run("DELETE FROM tails WHERE id = ?", (table,))
-        elif db.value("SELECT length(tail) FROM tails WHERE id = ?", table) != change.same_tail:
-            db.run("REPLACE INTO tails VALUES (?, ?)", (table, change.state[split:]))
-        values = (change.version + 1, change.wake_at, change.state[:split], table)
-        update = "UPDATE tables SET version = ?, wake_at = ?, state = ? WHERE id = ?"
-        if not db.run(update, values).rowcount:
-            db.run(
-                "INSERT INTO tables (version, wake_at, state, id, chat) VALUES (?, ?, ?, ?, ?)",
-                (*values, db.current_chat(change.chat) or None),
-            )
-        for log, edit in change.logs.items():
-            self._edit_log(table, log, edit)
-        for user in change.joined:
-            db.run("INSERT OR IGNORE INTO members VALUES (?, ?)", (user, table))
-        for user in change.left:
-            db.run("DELETE FROM members WHERE user = ? AND table_id = ?", (user, table))
-        if change.revoke_links:
-            links.revoke(db, table)
-
-    def _edit_log(self, table: str, log: str, edit: LogEdit) -> None:
-        db = self._db
-        newest = db.value(f"SELECT max(position) {_IN_LOG}", table, log) or 0
-        if edit.clear or edit.drop_newest:
-            newest = 0 if edit.clear else max(0, newest - edit.drop_newest)
-            db.run(f"DELETE {_IN_LOG} AND position > ?", (table, log, newest))
-        rows = [(table, log, *numbered) for numbered in enumerate(edit.append, newest + 1)]
-        db.run_many("INSERT INTO logs VALUES (?, ?, ?, ?)", rows)
-        if edit.keep_newest:
-            too_old = newest + len(rows) - edit.keep_newest
-            db.run(f"DELETE {_IN_LOG} AND position <= ?", (table, log, too_old))
-
-    def _set_aside(self, table: str) -> None:
-        query = "UPDATE tables SET chat = NULL, wake_at = NULL, version = version + 1 WHERE id = ?"
-        self._db.run(query, (table,))
-
-    def _erase(self, table: str) -> None:
-        self._db.run("DELETE FROM tables WHERE id = ?", (table,))
-        links.revoke(self._db, table)
 
 
 def _joined(state: bytes, tail: bytes | None) -> bytes:
