@@ -6,10 +6,10 @@ from tests.fakes import FakeLine, FakeTelegram, ServerProcess, eventually
 
 IMPATIENT = """
 from luktao import cli
-from luktao.host import telegram_edge
+from luktao.host import telegram_connector
 from luktao.monitoring import health
-telegram_edge.FIRST_TRY_SECONDS = 1
-telegram_edge.LONGEST_PAUSE_SECONDS = health.PATIENCE_SECONDS = 0.05
+telegram_connector.FIRST_TRY_SECONDS = 1
+telegram_connector.LONGEST_PAUSE_SECONDS = health.PATIENCE_SECONDS = 0.05
 cli.main()
 """
 COMMAND = (sys.executable, "-c", IMPATIENT)

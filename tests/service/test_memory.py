@@ -145,7 +145,7 @@ async def test_nothing_is_remembered_once_the_subscription_is_cut(start, own_red
 def test_memory_lets_the_longest_unused_go():
     memory, state = redis_memory.Memory(), bytes(redis_memory.MOST_BYTES // 4)
     for chat in "abcde":
-        memory.keep(chat, redis_memory.Known(f"table {chat}", 1, state, False))
+        memory.keep(chat, redis_memory.Remembered(f"table {chat}", 1, state, False))
         memory.recall("a")
     assert [chat for chat in "abcde" if memory.recall(chat)] == ["a", "d", "e"]
     assert memory.size < redis_memory.MOST_BYTES

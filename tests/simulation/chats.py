@@ -14,7 +14,7 @@ from luktao.chat.events import Message, Person, Place, Tap, TopicClosed, TopicRe
 from luktao.chat.plain import plain_text
 from luktao.host.config import Config
 from luktao.host.storage import opened_store
-from luktao.host.telegram_edge import TelegramEdge
+from luktao.host.telegram_connector import TelegramConnector
 from luktao.platforms.telegram import budget
 from luktao.platforms.terminal.clock import Clock
 from luktao.rulebook import ENGINE
@@ -163,7 +163,7 @@ async def served_chat(seed, folder):
         settings = {name.lower(): value for name, value in fake.settings.items()}
         config = Config(**settings, luktao_data_dir=str(folder))
         store = await stack.enter_async_context(opened_store(config, to_keep_games=True))
-        edge = TelegramEdge(config, store)
+        edge = TelegramConnector(config, store)
         stack.push_async_callback(edge.close)
         service = Service(
             store, [edge.platform], ENGINE, clock=clock, dice=lambda n, _: chance.randint(1, n)

@@ -16,7 +16,7 @@ from tests.support.redis_server import calls_to
 @pytest.fixture(autouse=True)
 def quick(monkeypatch):
     monkeypatch.setattr(sqlite_listener, "ASK_SECONDS", 0.01)
-    monkeypatch.setattr(redis_listener, "DEAF_LOOK_SECONDS", 0.02)
+    monkeypatch.setattr(redis_listener, "UNSUBSCRIBED_LOOK_SECONDS", 0.02)
 
 
 @asynccontextmanager

@@ -65,7 +65,7 @@ def _typed(ctx: AnyContext, wait: Wait, move: Action) -> str:
     t, hero = ctx.t, next(iter(wait.characters), None)
     if wait.for_gm and move.word in ("ok", "no"):
         return t.command(move.word, hero.name if hero else "")
-    if not (words := ctx.system.typed_move(ctx.view, move) or _plainly(ctx, wait, move)):
+    if not (words := ctx.system.typed_move(ctx.view, move) or _as_words(ctx, wait, move)):
         return ""
     command = t.command(*words)
     if hero and len(ctx.view.active_of(hero.owner)) != 1:
@@ -73,7 +73,7 @@ def _typed(ctx: AnyContext, wait: Wait, move: Action) -> str:
     return command
 
 
-def _plainly(ctx: AnyContext, wait: Wait, move: Action) -> list[str]:
+def _as_words(ctx: AnyContext, wait: Wait, move: Action) -> list[str]:
     """A move's word and arguments, if all but its own characters are plain text. Else empty."""
     own = [each.id for each in wait.characters]
     given = [each for each in move.slots.values() if own not in (each, [each])]

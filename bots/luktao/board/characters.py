@@ -23,8 +23,7 @@ class Sheet(NamedTuple):
 class Compared(NamedTuple):
     figure: Figure
     values: dict[str, str]
-    borne: str
-    """Its counters and effects."""
+    counters_and_effects: str
 
 
 class Comparison(NamedTuple):

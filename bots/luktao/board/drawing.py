@@ -42,7 +42,7 @@ def draw(
     outline: story.Outline | None = None,
 ) -> Drawing:
     """As `user` sees it in private, or as the group does if that is empty. May raise `Missing`."""
-    ctx = _looking(rulebook, table, user, world, Logs(world))
+    ctx = _context_for(rulebook, table, user, world, Logs(world))
     if where.tab == "story":
         outline = story.outline_now(ctx, outline)
         page = story.page(ctx, outline, where.page)
@@ -64,7 +64,7 @@ def good_until(table: Table, user: str, at: float) -> float:
 def as_a_file(asking: AnyContext) -> bytes:
     asking.store_game()
     user = asking.user if asking.place.private else ""
-    ctx = _looking(asking.rulebook, asking.table, user, asking.world, asking.logs)
+    ctx = _context_for(asking.rulebook, asking.table, user, asking.world, asking.logs)
     view, zone = ctx.view, ctx.table.settings.zone
     journal = list(islice(view.ledger(), ledger.SEARCHED + 1))
     chapters = story_page.chapters_of(view.entries(STORY), ZoneInfo(zone), ctx.t)
@@ -96,7 +96,7 @@ def notice(message: str) -> str:
     )
 
 
-def _looking(
+def _context_for(
     rulebook: Rulebook[AnySystem], table: Table, user: str, world: World, logs: Logs
 ) -> AnyContext:
     place = Place(table.chat.platform, table.chat.chat, private=bool(user))

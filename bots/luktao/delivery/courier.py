@@ -44,7 +44,7 @@ class ReplyToken(Struct, array_like=True):
 _decode_reply = msgpack.Decoder(Reply).decode
 _decode_token = msgpack.Decoder(ReplyToken).decode
 _decode_pace = msgpack.Decoder(Pace).decode
-_AT_EASE = Pace()
+_BLANK_PACE = Pace()
 
 
 class Courier:
@@ -98,7 +98,7 @@ class Courier:
                     pace.sent_at.append(self._clock())
         if replies and receipt.entries_done:
             receipt.entries_done = positions[receipt.entries_done - 1]
-        if pace != _AT_EASE:
+        if pace != _BLANK_PACE:
             receipt.memo = msgpack.encode(pace)
         return receipt
 

@@ -33,7 +33,7 @@ class Pace(Struct, omit_defaults=True):
         self.sent_at = [at for at in self.sent_at if at > now - WINDOW_SECONDS]
         self.pinned_at = [min(at, now) for at in self.pinned_at if at > now - WINDOW_SECONDS]
 
-    def spare(self, calls: int, now: float) -> bool:
+    def reserve_for_pinning(self, calls: int, now: float) -> bool:
         """Count calls about a pinned message, if the chat is quiet enough for them."""
         is_quiet = not self.pause and len(self.sent_at) < BURST
         if fits := is_quiet and len(self.pinned_at) + calls <= MOST_PINNING_CALLS:

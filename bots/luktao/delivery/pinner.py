@@ -36,7 +36,7 @@ class Pinner:
         pin = reply.pin
         if not (pin and isinstance(platform, Pinning) and now - pin.made_at < FRESH_SECONDS):
             return
-        if pace.spare(1 if pin.is_pinned else 2, now):
+        if pace.reserve_for_pinning(1 if pin.is_pinned else 2, now):
             task = asyncio.create_task(self._try(platform, reply, pin))
             self._under_way.add(task)
             task.add_done_callback(self._under_way.discard)

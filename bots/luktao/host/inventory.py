@@ -52,9 +52,9 @@ async def _listing(store: Store, table: str) -> Listing | None:
         return None
     listing = Listing(table, measure.chat, len(measure.state) + measure.log_bytes)
     with suppress(Unreadable, UnicodeDecodeError):
-        glance = summary(measure.state)
+        table_summary = summary(measure.state)
         # Anyone can name a group, and the name must not drive the host's terminal.
-        listing.title = "".join(filter(str.isprintable, glance.title))
-        minutes = (member.minute for member in glance.members.values())
-        listing.used_at = glance.used_at or max(minutes, default=0)
+        listing.title = "".join(filter(str.isprintable, table_summary.title))
+        minutes = (member.minute for member in table_summary.members.values())
+        listing.used_at = table_summary.used_at or max(minutes, default=0)
     return listing

@@ -28,7 +28,7 @@ from luktao.web.webhooks import Webhook
 log = logging.getLogger(__name__)
 
 
-class Edge(Protocol):
+class Connector(Protocol):
     """The server's side of one platform."""
 
     @property
@@ -47,18 +47,18 @@ async def serve(config: Config) -> None:
     async with AsyncExitStack() as stack:
         listener = stack.enter_context(_listen(config))
         store = await stack.enter_async_context(opened_store(config, to_keep_games=True))
-        edges = list(_edges(config, store))
-        for edge in edges:
-            stack.push_async_callback(edge.close)
+        connectors = list(_connectors(config, store))
+        for each in connectors:
+            stack.push_async_callback(each.close)
 
-        platforms = [edge.platform for edge in edges]
+        platforms = [each.platform for each in connectors]
         service = Service(store, platforms, ENGINE, config.public_url, only_chats=config.chats)
-        webhooks = [webhook for edge in edges for webhook in await edge.open(service)]
+        webhooks = [webhook for each in connectors for webhook in await each.open(service)]
         reader.load_ahead()
         await service.start()
         stack.push_async_callback(service.stop)
-        for edge in edges:
-            stack.push_async_callback(_cancel, asyncio.create_task(edge.run(service)))
+        for each in connectors:
+            stack.push_async_callback(_cancel, asyncio.create_task(each.run(service)))
         stack.push_async_callback(_cancel, asyncio.create_task(asyncio.to_thread(warm_up)))
 
         for warning in await store.warnings():
@@ -90,12 +90,12 @@ async def _cancel(task: asyncio.Task[None]) -> None:
     await asyncio.gather(task, return_exceptions=True)
 
 
-def _edges(config: Config, store: Store) -> Iterator[Edge]:
+def _connectors(config: Config, store: Store) -> Iterator[Connector]:
     if config.line_channel_secret:
-        from luktao.host.line_edge import LineEdge
+        from luktao.host.line_connector import LineConnector
 
-        yield LineEdge(config)
+        yield LineConnector(config)
     if config.telegram_bot_token:
-        from luktao.host.telegram_edge import TelegramEdge
+        from luktao.host.telegram_connector import TelegramConnector
 
-        yield TelegramEdge(config, store)
+        yield TelegramConnector(config, store)

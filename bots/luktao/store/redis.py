@@ -25,7 +25,7 @@ from luktao.store.protocol import (
 )
 from luktao.store.redis_client import RedisClient
 from luktao.store.redis_listener import Listener
-from luktao.store.redis_memory import Known, Memory
+from luktao.store.redis_memory import Memory, Remembered
 
 ENTRIES_A_PAGE = 200
 LARGE_COMMIT_BYTES = 100_000
@@ -76,8 +76,8 @@ class RedisStore:
         table, version, state, wake_at, visiting, seen, waiting, tail = await self._run(
             scripts.LOAD, (route.chat, route.user, route.table, event, log, last)
         )
-        if self._listener.is_hearing and not (route.user or route.table):
-            self._memory.keep(route.chat, Known(table.decode(), version, state, waiting > 0))
+        if self._listener.is_subscribed and not (route.user or route.table):
+            self._memory.keep(route.chat, Remembered(table.decode(), version, state, waiting > 0))
         return Snapshot(
             table.decode(),
             version,
@@ -123,7 +123,7 @@ class RedisStore:
             leased = await self._commit(commit)
         except BaseException:
             if change:
-                self._memory.doubt(change)
+                self._memory.forget_changed(change)
             raise
         finally:
             for post in commit.posts:

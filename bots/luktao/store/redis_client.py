@@ -40,12 +40,12 @@ class RedisClient:
         self._unsent: list[tuple[Argument, ...]] = []
         self._unanswered: deque[asyncio.Future[Any]] = deque()
         self._asked = asyncio.Event()
-        self._talking: asyncio.Task[None] | None = None
+        self._running: asyncio.Task[None] | None = None
 
     async def call(self, *command: Argument) -> Any:
         """Raises `StoreDown`."""
         loop = asyncio.get_running_loop()
-        self._talking = self._talking or loop.create_task(self._talk())
+        self._running = self._running or loop.create_task(self._run())
         self._unsent.append(command)
         self._unanswered.append(answer := loop.create_future())
         self._asked.set()
@@ -59,17 +59,17 @@ class RedisClient:
         return connection
 
     async def close(self) -> None:
-        if talking := self._talking:
+        if talking := self._running:
             talking.cancel()
             await asyncio.wait([talking])
             self._fail(StoreDown("closed"))
 
-    async def _talk(self) -> None:
+    async def _run(self) -> None:
         """Ends at the first failure, with every call under way. The next call connects afresh."""
         try:
             connection = await self.connect()
             try:
-                await self._talk_over(connection)
+                await self._serve_calls(connection)
             finally:
                 await connection.disconnect(nowait=True)
         except ResponseError as error:
@@ -78,22 +78,22 @@ class RedisClient:
             silence = f"no answer in {SILENCE_SECONDS} seconds"
             self._fail(StoreDown(str(error).rstrip(".") or silence))
 
-    async def _talk_over(self, connection: Connection) -> None:
-        async with asyncio.timeout(None) as patience:
-            watchdog = asyncio.create_task(self._run_out_on_silence(patience))
+    async def _serve_calls(self, connection: Connection) -> None:
+        async with asyncio.timeout(None) as timeout:
+            watchdog = asyncio.create_task(self._expire_on_silence(timeout))
             try:
                 while await self._asked.wait():
                     await self._exchange(connection)
             finally:
                 watchdog.cancel()
 
-    async def _run_out_on_silence(self, patience: asyncio.Timeout) -> None:
+    async def _expire_on_silence(self, timeout: asyncio.Timeout) -> None:
         """One timer for all calls, since one for each would cost as much as the call."""
         while True:
             oldest = self._unanswered[0] if self._unanswered else None
             await asyncio.sleep(SILENCE_SECONDS)
             if oldest in self._unanswered:
-                return patience.reschedule(0)
+                return timeout.reschedule(0)
 
     async def _exchange(self, connection: Connection) -> None:
         """What was asked while Redis was busy with earlier calls goes out in one write."""
@@ -112,7 +112,7 @@ class RedisClient:
             _settle(self._unanswered.popleft(), result)
 
     def _fail(self, failure: StoreDown) -> None:
-        self._talking, self._unsent = None, []
+        self._running, self._unsent = None, []
         while self._unanswered:
             _settle(self._unanswered.popleft(), failure)
 

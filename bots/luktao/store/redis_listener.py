@@ -23,13 +23,13 @@ from luktao.store.redis_memory import Memory
 log = logging.getLogger(__name__)
 
 LOOK_SECONDS = 15
-DEAF_LOOK_SECONDS = 1
+UNSUBSCRIBED_LOOK_SECONDS = 1
 LEAVING_SECONDS = 1
 ECHO_SECONDS = 3
 """Each look is echoed on the subscription, which is given up if that takes longer."""
 
 
-class _Heard(Struct):
+class _Announcement(Struct):
     process: str
     table: str = ""
     version: int = 0
@@ -37,7 +37,7 @@ class _Heard(Struct):
     mail: float | None = None
 
 
-_decode = json.Decoder(_Heard).decode
+_decode = json.Decoder(_Announcement).decode
 
 
 class Listener:
@@ -51,7 +51,7 @@ class Listener:
         self._memory = memory
         self._client, self._runner, self._announcements = client, runner, announcements
         self._platforms: Sequence[str] = ()
-        self.is_hearing = self._has_looked = False
+        self.is_subscribed = self._has_looked = False
         self._alone_until = 0.0
         self._looking, self._look_now = asyncio.Lock(), asyncio.Event()
         self.leases: dict[str, tuple[str, int]] = {}
@@ -84,13 +84,13 @@ class Listener:
     async def _look(self) -> None:
         announcements, began = self._announcements, time.monotonic()
         tables, self._has_looked = announcements.watched, True
-        asked = (self._platforms, tables, self.is_hearing, self.is_alone, self.leases)
+        asked = (self._platforms, tables, self.is_subscribed, self.is_alone, self.leases)
         is_alone, was_alone, timer, mail, versions = await self._runner.run(scripts.LOOK, asked)
         if not was_alone:
             self.leases.clear()
         if is_alone and not (was_alone and self.is_alone):
             self._memory.clear()  # An announcement may have been missed until now.
-        self._alone_until = began + ALONE_SECONDS - 1 if is_alone and self.is_hearing else 0
+        self._alone_until = began + ALONE_SECONDS - 1 if is_alone and self.is_subscribed else 0
         announcements.timers.set(timer and float(timer))
         for due in mail:
             announcements.mail.set(float(due))
@@ -100,10 +100,10 @@ class Listener:
     async def _keep_looking(self) -> None:
         while True:
             self._look_now.clear()
-            seconds = DEAF_LOOK_SECONDS
+            seconds = UNSUBSCRIBED_LOOK_SECONDS
             try:
                 await self.look()
-                seconds = LOOK_SECONDS if self.is_hearing else DEAF_LOOK_SECONDS
+                seconds = LOOK_SECONDS if self.is_subscribed else UNSUBSCRIBED_LOOK_SECONDS
             except StoreDown:
                 self._announcements.timers.set(0)  # That chore reports a store that is down.
             with suppress(TimeoutError):
@@ -116,12 +116,12 @@ class Listener:
             try:
                 await self._subscribe()
             except (RedisError, OSError, DecodeError) as error:
-                if self.is_hearing or not pause:
+                if self.is_subscribed or not pause:
                     reason = type(error).__name__
                     log.warning("Not subscribed to Redis (%s), so asking it every second", reason)
-                pause = 0.1 if self.is_hearing else min(2 * pause + 0.1, LOOK_SECONDS)
+                pause = 0.1 if self.is_subscribed else min(2 * pause + 0.1, LOOK_SECONDS)
             finally:
-                self.is_hearing, self._alone_until = False, 0
+                self.is_subscribed, self._alone_until = False, 0
                 self._memory.clear()
                 self._look_now.set()
             await asyncio.sleep(pause)
@@ -131,7 +131,7 @@ class Listener:
         own_channel = f"{channel}:{self._runner.process}".encode()
         connection = await self._client.connect()
         try:
-            async with asyncio.timeout(ECHO_SECONDS) as patience:
+            async with asyncio.timeout(ECHO_SECONDS) as timeout:
                 await connection.send_command("SUBSCRIBE", channel, own_channel)
                 while True:
                     kind, heard_on, content = await connection.read_response()
@@ -140,16 +140,16 @@ class Listener:
                             self._pass_on(_decode(content))
                     elif content == b"echo":
                         now = asyncio.get_running_loop().time()
-                        patience.reschedule(now + LOOK_SECONDS + ECHO_SECONDS)
-                        if not self.is_hearing:
-                            self.is_hearing = True
+                        timeout.reschedule(now + LOOK_SECONDS + ECHO_SECONDS)
+                        if not self.is_subscribed:
+                            self.is_subscribed = True
                             self._look_now.set()
                     else:  # The subscription has begun, or another process knocks.
                         self._look_now.set()
         finally:
             await connection.disconnect(nowait=True)
 
-    def _pass_on(self, heard: _Heard) -> None:
+    def _pass_on(self, heard: _Announcement) -> None:
         if heard.process == self._runner.process:
             return
         announcements = self._announcements

@@ -12,7 +12,7 @@ OVERHEAD_BYTES = 400
 _LARGEST_COPIED = 100_000
 
 
-class Known(Struct, gc=False):
+class Remembered(Struct, gc=False):
     table: str
     version: int
     state: bytes | None
@@ -27,16 +27,16 @@ class Memory:
     """By chat, including those that have no table. The longest unused go first."""
 
     def __init__(self) -> None:
-        self._known: OrderedDict[str, Known] = OrderedDict()
+        self._known: OrderedDict[str, Remembered] = OrderedDict()
         self._chat_of: dict[str, str] = {}
         self.size = 0
 
-    def recall(self, chat: str) -> Known | None:
+    def recall(self, chat: str) -> Remembered | None:
         if known := self._known.get(chat):
             self._known.move_to_end(chat)
         return known
 
-    def keep(self, chat: str, known: Known) -> None:
+    def keep(self, chat: str, known: Remembered) -> None:
         self.forget(chat)
         if known.table:
             self.forget_table(known.table)
@@ -55,9 +55,11 @@ class Memory:
         if change.state is None:
             self.forget(chat)
         elif old := self._known.get(chat):
-            self.keep(chat, Known(change.table, change.version + 1, change.state, old.mail_waiting))
+            self.keep(
+                chat, Remembered(change.table, change.version + 1, change.state, old.mail_waiting)
+            )
 
-    def doubt(self, change: Change) -> None:
+    def forget_changed(self, change: Change) -> None:
         """One that was refused, or whose fate is unknown."""
         self.forget(self._chat_for(change))
 

@@ -17,7 +17,7 @@ T = TypeVar("T")
 _MISSING: Any = object()
 _STAMPS = "revision", "attended", "approved"
 """Fields that only note the latest change, so that two changes to one are no overlap."""
-_FOR_GOOD = "played"
+_STAYS_SET = "played"
 """A field that stays set once it is, since any later change would have set it too."""
 
 
@@ -76,7 +76,7 @@ class Merge:
     def _fields(self, base: Struct, changed: Struct, later: Struct) -> Struct:
         def merged(name: str) -> object:
             was, one, other = (getattr(each, name) for each in (base, changed, later))
-            prevails = name == _FOR_GOOD or (name in _STAMPS and other != was)
+            prevails = name == _STAYS_SET or (name in _STAMPS and other != was)
             return other if prevails else self(was, one, other)
 
         return replace(later, **{name: merged(name) for name in later.__struct_fields__})

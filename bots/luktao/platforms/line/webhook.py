@@ -16,7 +16,7 @@ from luktao.chat.lengths import utf16_slice
 from luktao.chat.platform import Handle
 from luktao.platforms.line.flex import DRAFT_DATA, ECHO_MARK
 from luktao.platforms.line.mention_spans import in_utf16
-from luktao.platforms.sightings import Sightings
+from luktao.platforms.log_once import LogOnce
 
 log = logging.getLogger(__name__)
 
@@ -94,7 +94,7 @@ class LineWebhook:
     def __init__(self, channel_secret: str, handle: Handle) -> None:
         self._signatures = SignatureValidator(channel_secret)
         self._handle = handle
-        self._sightings = Sightings()
+        self._logged = LogOnce()
 
     def is_authentic(self, body: bytes, proof: str) -> bool:
         try:
@@ -106,7 +106,7 @@ class LineWebhook:
         batch = [event for raw in _events_in(body) if (event := _read(raw))]
         for event in batch:
             if isinstance(event, events.Tap) and not event.place.private:
-                self._sightings.note(NAMED_TAP if event.sender else NAMELESS_TAP)
+                self._logged.note(NAMED_TAP if event.sender else NAMELESS_TAP)
         await handle_batch(batch, lambda event: event.place.chat, self._handle)
         return b""
 

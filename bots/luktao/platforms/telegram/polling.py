@@ -74,11 +74,11 @@ class Poller:
                 self._health.failed(_POLLING)
 
     async def _poll_for_ever(self) -> None:
-        await self._persist(self._backlog.resume)
+        await self._keep_trying(self._backlog.resume)
         while True:
-            found = await self._persist(self._fetch)
+            found = await self._keep_trying(self._fetch)
             await self._backlog.add(found)
-            await self._persist(self._backlog.park_the_rest)
+            await self._keep_trying(self._backlog.park_the_rest)
             self._health.worked(_POLLING)
             # The next call confirms this batch. After an idle week, ids start again from anywhere.
             self._offset = found[-1]["update_id"] + 1 if found else 0
@@ -92,7 +92,7 @@ class Poller:
             allowed_updates=WANTED_UPDATES,
         )
 
-    async def _persist(self, attempt: Callable[[], Awaitable[T]]) -> T:
+    async def _keep_trying(self, attempt: Callable[[], Awaitable[T]]) -> T:
         pause = 0.0
         while True:
             try:

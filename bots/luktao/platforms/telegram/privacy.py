@@ -1,7 +1,7 @@
 """Notes whether privacy mode lets a Thai command through, which Telegram does not document."""
 
 from luktao.chat.events import Place
-from luktao.platforms.sightings import Sightings
+from luktao.platforms.log_once import LogOnce
 from luktao.platforms.telegram.platform import TelegramPlatform
 from luktao.platforms.telegram.updates import Message, User
 
@@ -12,12 +12,12 @@ MOST_CHATS_ASKED = 100
 class PrivacyWatch:
     def __init__(self, telegram: TelegramPlatform, me: User) -> None:
         self._telegram, self._me = telegram, me
-        self._sightings = Sightings()
+        self._logged = LogOnce()
         self._asked: set[str] = set()
 
     async def observe(self, message: Message, place: Place) -> None:
         """An admin hears everything, and any bot hears a reply to it, so those prove nothing."""
-        if self._me.can_read_all_group_messages or THAI_COMMAND in self._sightings or place.private:
+        if self._me.can_read_all_group_messages or THAI_COMMAND in self._logged or place.private:
             return
         text, quoted = message.text, message.reply_to_message
         is_a_reply = quoted and quoted.sender and quoted.sender.id == self._me.id
@@ -26,4 +26,4 @@ class PrivacyWatch:
         if place.chat not in self._asked and len(self._asked) < MOST_CHATS_ASKED:
             self._asked.add(place.chat)
             if await self._telegram.status(place, str(self._me.id)) in ("member", "restricted"):
-                self._sightings.note(THAI_COMMAND)
+                self._logged.note(THAI_COMMAND)

@@ -1,10 +1,10 @@
-local platforms, tables, is_hearing, counts_on_it, leases = unpack(args)
+local platforms, tables, is_subscribed, believes_it_is_alone, leases = unpack(args)
 
 be_present()
-local is_alone = is_hearing and call('ZCARD', 'luktao:processes') == 1
+local is_alone = is_subscribed and call('ZCARD', 'luktao:processes') == 1
 if is_alone then
   call('SET', 'luktao:alone', process, 'EX', ALONE_SECONDS)
-elseif alone and not counts_on_it then
+elseif alone and not believes_it_is_alone then
   call('DEL', 'luktao:alone')
   for name, lease in pairs(leases) do
     call('SET', 'luktao:lease:' .. name, lease[1], 'PX', lease[2])

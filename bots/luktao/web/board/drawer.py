@@ -60,12 +60,12 @@ class Drawer:
         """None if the link opens nothing."""
         if page := self._if_current(last or self._pages.get(wanted), loaded):
             return page
-        table, now = _opened(loaded), self._clock()
+        table, now = _table_in(loaded), self._clock()
         if table is None or (user := board_links.holder(table, wanted.key, now)) is None:
             self._pages.pop(wanted, None)
             return None
         if user == board_links.GROUP:
-            await self._note_its_use(table, loaded, now)
+            await self._renew_group_link(table, loaded, now)
         async with self._turn:
             if not (page := self._if_current(self._pages.get(wanted), loaded)):
                 await asyncio.sleep(self._rested_at - time.monotonic())
@@ -116,7 +116,7 @@ class Drawer:
                 return await self._store.log_slice(table, log, start, count)
         raise TypeError(need)
 
-    async def _note_its_use(self, table: Table, loaded: Snapshot, now: float) -> None:
+    async def _renew_group_link(self, table: Table, loaded: Snapshot, now: float) -> None:
         """The board's only write, made once a day at most, so that a link in use stays alive."""
         link = table.board_links[board_links.GROUP]
         if link.expires < (renewed := int(now) + board_links.lifetime(board_links.GROUP)) - DAY:
@@ -128,7 +128,7 @@ class Drawer:
                 await self._store.commit(Commit(now=now, change=change))
 
 
-def _opened(loaded: Snapshot) -> Table | None:
+def _table_in(loaded: Snapshot) -> Table | None:
     """A table in an earlier format has no links."""
     try:
         return decode_table(loaded.state) if loaded.state else None

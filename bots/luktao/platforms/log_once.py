@@ -5,7 +5,7 @@ import logging
 log = logging.getLogger(__name__)
 
 
-class Sightings:
+class LogOnce:
     def __init__(self) -> None:
         self._seen: set[str] = set()
 

@@ -14,7 +14,7 @@ from luktao.service.service import Service
 log = logging.getLogger(__name__)
 
 
-class LineEdge:
+class LineConnector:
     def __init__(self, config: Config) -> None:
         self._secret = config.line_channel_secret
         self._api = LineApi(config.line_channel_access_token, config.line_api_url)

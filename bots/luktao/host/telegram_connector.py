@@ -28,7 +28,7 @@ LONGEST_PAUSE_SECONDS = 30
 _CONNECTING = "connecting to telegram"
 
 
-class TelegramEdge:
+class TelegramConnector:
     def __init__(self, config: Config, store: Store) -> None:
         self._token, self._store = config.telegram_bot_token, store
         self._url = config.public_url and config.public_url + TelegramWebhook.path
@@ -44,7 +44,7 @@ class TelegramEdge:
         except TokenRefused:
             raise SetupError(TELEGRAM_TOKEN_REFUSED) from None
         except (SendFailed, TimeoutError) as failure:
-            _note(failure, service)
+            _report_failure(failure, service)
         return [self._webhook] if self._url else []
 
     async def run(self, service: Service) -> None:
@@ -70,7 +70,7 @@ class TelegramEdge:
                 await self._connect(service)
                 log.info("Connected to Telegram")
             except SendFailed as failure:
-                _note(failure, service)
+                _report_failure(failure, service)
                 if isinstance(failure, TryLater) and failure.seconds:
                     await asyncio.sleep(failure.seconds)
         service.health.worked(_CONNECTING)
@@ -94,7 +94,7 @@ class TelegramEdge:
             log.warning("The command menu was not set: %s", failure)
 
 
-def _note(failure: Exception, service: Service) -> None:
+def _report_failure(failure: Exception, service: Service) -> None:
     what = "will not use PUBLIC_URL" if isinstance(failure, Rejected) else "is not connected"
     log.warning("Telegram %s, and will be tried again: %s", what, str(failure) or "no answer")
     service.health.failed(_CONNECTING, at_once=isinstance(failure, TokenRefused))
