@@ -6,9 +6,7 @@ from contextlib import contextmanager
 from msgspec import Raw
 from msgspec.structs import replace
 
-from luktao.campaign_file.format import (
-    Campaign,
-)
+from luktao.campaign_file.format import Campaign
 from luktao.chat.events import Message, Person
 from luktao.play import cards, fights, waits
 from luktao.play.context import AnyContext, Context

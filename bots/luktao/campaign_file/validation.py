@@ -250,11 +250,8 @@ def _check_values(value: object, where: str, game: AnyGame) -> None:
         # A name with a line break in it could pass for further lines of a reply.
         _require(value.splitlines() in ([], [value]), where)
     elif isinstance(value, int | float):
-        largest = (
-            game.serial
-            if where.endswith((".id", ".revision", ".serves"))
-            else counter.LARGEST_NUMBER
-        )
+        is_an_id = where.endswith((".id", ".revision", ".serves"))
+        largest = game.serial if is_an_id else counter.LARGEST_NUMBER
         _require(abs(value) <= largest or 0 < value - SECRET_IDS <= game.secret_serial, where)
     elif isinstance(value, dict | list | tuple):
         _at_most(len(value), _LONGEST_LIST, where)

@@ -10,6 +10,7 @@ from luktao.engine.interface import Engine, Outcome
 from luktao.service.senders import SenderNames
 from luktao.store.keys import qualified
 from luktao.store.protocol import Store
+from luktao.table.logs import RECENT
 from luktao.table.world import (
     AttachedFile,
     BoardAddress,
@@ -24,12 +25,11 @@ from luktao.table.world import (
 )
 
 LARGEST_QUICK_TABLE = 12_000
-LONGEST_QUICK_TAIL = 200
 MOST_QUICK_BYTES = 200_000
 
 
 def is_bulky(entries: list[bytes]) -> bool:
-    return len(entries) > LONGEST_QUICK_TAIL or sum(map(len, entries)) > MOST_QUICK_BYTES
+    return len(entries) > RECENT or sum(map(len, entries)) > MOST_QUICK_BYTES
 
 
 class FetchingDecider:

@@ -104,15 +104,13 @@ class EventHandler:
 
     async def _process(self, route: Route, event: Event) -> tuple[str, Handled]:
         event_id = qualified(event.place.platform, event.id) if event.id else ""
-        loaded = await self._recall(route, event) or await self._load(route, event, event_id)
+        loaded = await self._recall_or_load(route, event, event_id)
         # A table's own chat, its players' private chats and its timer take turns.
         table = loaded.table or token_hex(8)
         waited = await self._queues.enter(table, event)
         try:
             if waited:
-                loaded = await self._recall(route, event) or await self._load(
-                    route, event, event_id
-                )
+                loaded = await self._recall_or_load(route, event, event_id)
             for attempt in range(MOST_ATTEMPTS):
                 try:
                     return await self._attempt(event, event_id, loaded)
@@ -126,10 +124,11 @@ class EventHandler:
         finally:
             self._queues.leave(table)
 
-    async def _recall(self, route: Route, event: Event) -> Snapshot | None:
-        if route.user or not isinstance(event, Message | Tap):
-            return None
-        if (known := self._store.recall(route.chat)) and isinstance(event, Tap):
+    async def _recall_or_load(self, route: Route, event: Event, event_id: str) -> Snapshot:
+        may_recall = not route.user and isinstance(event, Message | Tap)
+        if not (may_recall and (known := self._store.recall(route.chat))):
+            return await self._load(route, event, event_id)
+        if isinstance(event, Tap):
             known.tail = await self._store.log_tail(known.table, OFFERS, RECENT_OFFERS.last)
         return known
 

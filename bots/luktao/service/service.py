@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Sequence
 from contextlib import suppress
 from secrets import randbelow, token_hex
 
@@ -38,6 +38,10 @@ def secure_dice(sides: int, kept: int) -> int:
     return randbelow(sides) + 1
 
 
+def _as_tasks(*chores: Coroutine[None, None, None]) -> list[asyncio.Task[None]]:
+    return list(map(asyncio.create_task, chores))
+
+
 class Service:
     def __init__(
         self,
@@ -55,7 +59,8 @@ class Service:
         named = {platform.name: platform for platform in platforms}
         self._store, self._clock, self._process = store, clock, token_hex(8)
         self._platforms, self.announcements = list(named), store.announcements
-        self._chores: list[asyncio.Task[None]] = []
+        self._upkeep: list[asyncio.Task[None]] = []
+        self._new_work: list[asyncio.Task[None]] = []
         self.metrics, self.health = Metrics(), Health()
         courier = Courier(store, named, engine, self.metrics, self.health, clock, self._report)
         self.pinner = courier.pinner
@@ -84,26 +89,25 @@ class Service:
 
     async def start(self) -> None:
         """Begin firing timers, and sending what was left waiting."""
-        self._chores = [
-            asyncio.create_task(each)
-            for each in (
-                self._repeat(self.outbox.renew_leases, RENEW_SECONDS),
-                self._repeat(self._listen, RETRY_SECONDS),
-                self._repeat(self.outbox.sweep, REST_SECONDS, self.announcements.mail),
-                self._repeat(self.fire_timers, REST_SECONDS, self.announcements.timers),
-            )
-        ]
+        self._upkeep = _as_tasks(
+            self._repeat(self.outbox.renew_leases, RENEW_SECONDS),
+            self._repeat(self._listen, RETRY_SECONDS),
+        )
+        self._new_work = _as_tasks(
+            self._repeat(self.outbox.sweep, REST_SECONDS, self.announcements.mail),
+            self._repeat(self.fire_timers, REST_SECONDS, self.announcements.timers),
+        )
 
     async def stop(self, seconds: float = DRAIN_SECONDS) -> None:
         """Finish the sends under way. Call it once no more events come, then close the store."""
-        for chore in self._chores[2:]:
+        for chore in self._new_work:
             chore.cancel()
         await self.outbox.drain(seconds)
         with suppress(TimeoutError):
             await asyncio.wait_for(self.pinner.drain(), min(seconds, PIN_DRAIN_SECONDS))
-        for chore in self._chores:
+        for chore in self._upkeep:
             chore.cancel()
-        await asyncio.gather(*self._chores, return_exceptions=True)
+        await asyncio.gather(*self._upkeep, *self._new_work, return_exceptions=True)
 
     async def fire_timers(self) -> None:
         refusal = None

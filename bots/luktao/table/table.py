@@ -217,9 +217,8 @@ class Table(Struct, kw_only=True, omit_defaults=True):
 
     def players_besides(self, *users: str) -> set[str]:
         """Those who have played here, and are still in the group."""
-        return {each.id for each in self.members.values() if each.played and not each.gone} - {
-            *users
-        }
+        players = {each.id for each in self.members.values() if each.played and not each.gone}
+        return players.difference(users)
 
 
 class Summary(Struct, kw_only=True):

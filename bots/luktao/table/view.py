@@ -62,11 +62,8 @@ class View(Struct, Generic[SheetT, SceneT]):
 
     def figure(self, who: int) -> Figure | None:
         found = self._game.characters.get(who)
-        return (
-            found
-            if found and (self.sees_secrets or not found.hidden or who == self.actor)
-            else None
-        )
+        is_known = found and (self.sees_secrets or not found.hidden or who == self.actor)
+        return found if is_known else None
 
     def __getitem__(self, who: int) -> Figure:
         if found := self.figure(who):

@@ -108,11 +108,7 @@ class Backlog:
 
     def _start(self, raw: dict[str, Any]) -> Update | None:
         update = read_update(raw)
-        if (
-            not update
-            or update.update_id in self._unparked
-            or update.update_id in self._parked_bytes
-        ):
+        if not update or any(update.update_id in e for e in (self._unparked, self._parked_bytes)):
             return None
         if (chat := update.chat) not in self._lanes:
             worker = asyncio.create_task(self._work_through(chat))

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from starlette.requests import Request
@@ -22,20 +21,16 @@ class Boards:
         self, store: Store, rulebook: Rulebook[AnySystem], clock: Callable[[], float] = time.time
     ) -> None:
         self._store, self._rulebook, self._clock = store, rulebook, clock
-        self._was_opened = False
+        self._answers: Answers | None = None
         self.route = Route("/board/{link}", self._answer)
 
     def close(self) -> None:
         """End the open pages' streams, which would otherwise hold up the server's stop."""
-        if self._was_opened:
+        if self._answers:
             self._answers.close()
 
     async def _answer(self, request: Request) -> Response:
-        return await self._answers.to(request)
-
-    @cached_property
-    def _answers(self) -> "Answers":
         from luktao.web.board.answers import Answers
 
-        self._was_opened = True
-        return Answers(self._store, self._rulebook, self._clock)
+        self._answers = self._answers or Answers(self._store, self._rulebook, self._clock)
+        return await self._answers.to(request)
