@@ -171,7 +171,7 @@ def time_commands(system, size, store_name):
 
 
 def time_whole_table(table, watch):
-    """What an import or a restore writes, and what `/forget all` erases."""
+    """What an import or a restore writes, and what `/forget table` erases."""
     store = table.store
     record = table.run(store.dump_table(table.stored().table))
     erasure = Change(table=record.id, version=table.stored().version, state=None)

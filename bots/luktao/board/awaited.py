@@ -12,7 +12,7 @@ from luktao.telling import times
 from luktao.telling.phrases import listed, shown
 
 _PAIRS_WEIGHED = 500
-"""Waits times characters, which is what finding moves costs. Past it, only the viewer's get any."""
+"""Finding moves costs waits times characters. Past this, only the viewer's waits get commands."""
 _MOVES_TRIED = 8
 _COMMANDS_SHOWN = 3
 
@@ -24,11 +24,11 @@ class Awaited(NamedTuple):
     people: str
     until: str
     commands: list[str]
-    """`/moves`, which brings the buttons, if there is no better one."""
+    """For the awaited to copy. If no move can be typed, `/moves`, which brings the buttons."""
 
 
 def awaited(ctx: AnyContext) -> list[Awaited]:
-    """One for each person and kind of wait, in the group's view, since commands are sent there."""
+    """One for each person and kind of wait. It uses the group's view, where commands are sent."""
     with ctx.visiting(ctx.scene_id):
         alike: dict[tuple[str, ...], list[Wait]] = {}
         for wait in waits.named(ctx):

@@ -17,7 +17,7 @@ from luktao.telling import story_page
 
 A_PAGE = 40
 SEARCHED = 1000
-"""The most entries that one page looks through for a character's."""
+"""The most entries that one page searches, when it shows only one character's."""
 
 
 class Line(NamedTuple):

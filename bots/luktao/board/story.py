@@ -25,16 +25,14 @@ _OPENS_A_CHAPTER = b'["chapter"'
 
 
 class Opening(NamedTuple):
-    """Where one page begins."""
+    """Where one page begins, and the number and title of its chapter."""
 
     start: int
     """The index of its first entry in the story."""
     number: int
-    """Of its chapter."""
     title: str
-    """Of its chapter."""
     label: str = ""
-    """Of the entry that opened its chapter, by which an undo names it."""
+    """What an undo calls the entry that opened the chapter."""
 
 
 _BEFORE_ANY = Opening(-_ENTRIES_A_PAGE, 0, "")
@@ -128,7 +126,7 @@ def _extended(old: Outline, stored: list[bytes]) -> Outline:
 
 
 def _without_chapters(openings: list[Opening], undone: list[str]) -> list[Opening]:
-    """The pages of an undone chapter go on with the one before it."""
+    """The pages of an undone chapter become part of the chapter before it."""
     gone = {each.number for each in openings if each.label in undone}
     kept: list[Opening] = []
     for opening in openings:

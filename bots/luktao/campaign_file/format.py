@@ -26,7 +26,7 @@ class Campaign(Struct, kw_only=True, forbid_unknown_fields=True):
 
 
 def disown(entry: Entry) -> Entry:
-    """A file names no account, and one that does must not give that account any right."""
+    """Without account and message ids: an export must not leak them, nor an import trust them."""
 
     def unowned(piece: Piece) -> Piece:
         return replace(piece, user="") if isinstance(piece, About) and piece.user else piece

@@ -158,7 +158,7 @@ def _bad_field(entry: Entry, rolls: int, *, may_be_secret: bool) -> str:
 
 
 def could_be_imported(game: AnyGame, system: AnySystem) -> bool:
-    """Whether a game that undo pieced together passes the import's checks, which modify it."""
+    """Whether a game that undo pieced together passes the import's checks. Give it a copy."""
     game.requests = []
     try:
         _check_game(game, system)

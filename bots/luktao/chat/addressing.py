@@ -1,4 +1,4 @@
-"""A mention of the bot says whom a message is for, and is no part of what it says."""
+"""Takes the mentions of the bot out of a message."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,7 @@ _ASKS_FOR_HELP = "/help"
 
 
 def unaddressed(pieces: Sequence[str]) -> str:
-    """Takes the text around each mention. A mention alone asks what the bot can do."""
+    """Joins the text that stood around the mentions. A mention alone becomes `/help`."""
     text, *later = pieces
     for piece in later:
         before, after = text.rstrip(" "), piece.lstrip(" ,:")

@@ -45,7 +45,7 @@ class Message(Event, frozen=True, kw_only=True):
     """What the platform needs for a reply to quote this message."""
     mentions: tuple[Mention, ...] = ()
     mentions_the_bot: bool = False
-    """That mention is not in the text."""
+    """The mention itself has been taken out of `text`."""
     file: str = ""
     """What the platform needs to download an attached file."""
     bot_handle: str = ""
@@ -55,7 +55,7 @@ class Message(Event, frozen=True, kw_only=True):
 class Tap(Event, frozen=True, kw_only=True):
     data: str
     quote: str = ""
-    """The tapped message, where only quoting it keeps the answer beside it."""
+    """The tapped message's id, if the answer must quote it to stay in its thread."""
     topic_is_unknown: bool = False
 
 

@@ -11,7 +11,7 @@ from luktao.chat.replies import Reply
 
 class Handled(Struct, frozen=True):
     whisper: str = ""
-    """To show to the tapper alone."""
+    """The answer to a tap, to show only to the person who tapped."""
     buttons_spent: bool = False
     """The tapped message's buttons are of no more use to anyone."""
 

@@ -36,7 +36,7 @@ class Row(Struct, frozen=True, omit_defaults=True):
     meter: Meter | None = None
     style: Literal["plain", "heading", "muted", "warning"] = "plain"
     example: str = ""
-    """What the text begins with, if that is there to be copied."""
+    """The start of `text`, if it is a command for the reader to copy."""
     detail: bool = False
     """A platform may fold a long run of such rows away."""
 
@@ -74,7 +74,7 @@ class Attachment(Struct, frozen=True):
 
 
 class Pin(Struct, frozen=True, omit_defaults=True):
-    """Makes a reply the new content of a pinned message. The table repeats one that is lost."""
+    """Makes a reply the new content of a pinned message. If it is lost, it is sent again."""
 
     key: str
     digest: str

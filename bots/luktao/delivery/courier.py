@@ -136,7 +136,7 @@ class Courier:
             self._metrics.sends[platform.name, "moved"] += 1
             raise
         except TopicGone:
-            # Its table addresses them anew, so a file that goes with them must stay.
+            # The table sends them again to another topic, so their file must stay stored.
             place, file = replies[0].place, None
             refused = tuple(takewhile(lambda reply: reply.place == place, waiting))
             await self._report(Undelivered(id="", place=place, replies=refused))

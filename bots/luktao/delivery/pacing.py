@@ -1,4 +1,4 @@
-"""How fast a chat may be spoken to. It travels with the outbox's lease, so processes share it."""
+"""How fast a chat may be sent to. It travels with the outbox's lease, so processes share it."""
 
 from msgspec import Struct
 

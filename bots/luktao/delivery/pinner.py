@@ -24,7 +24,7 @@ from luktao.delivery.pacing import Pace
 from luktao.monitoring.failures import log, log_failure
 
 FRESH_SECONDS = 5
-"""Any later, and its table might ask again before it hears, and so get two messages."""
+"""An older update is dropped: its table may have asked again, which would post two messages."""
 
 
 class Pinner:

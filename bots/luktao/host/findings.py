@@ -14,7 +14,7 @@ _COLOURS = {"ok": "green", "warning": "yellow", "failed": "red", "next": "cyan"}
 
 
 async def unless_a_call_fails(platform: str, if_refused: str, findings: Findings) -> Findings:
-    """A failed call ends them, and is the last finding."""
+    """Passes the findings on. If a call to the platform fails, that is the last finding."""
     try:
         async for finding in findings:
             yield finding

@@ -53,6 +53,7 @@ def _check_disk(config: Config) -> None:
 def _redis_url(config: Config) -> str:
     """Trusting a self-signed certificate has its own setting, as a service may replace the URL."""
     url = config.redis_url
-    if config.luktao_redis_self_signed and url.startswith("rediss:") and "ssl_c" not in url:
+    says_whom_to_trust = "ssl_c" in url  # ssl_cert_reqs or ssl_ca_certs
+    if config.luktao_redis_self_signed and url.startswith("rediss:") and not says_whom_to_trust:
         return f"{url}{'&' if '?' in url else '?'}ssl_cert_reqs=none"
     return url

@@ -1,4 +1,4 @@
-"""Tells the host, once, of something that only a live platform could confirm."""
+"""Logs, once, how a live platform behaved where its documentation is silent."""
 
 import logging
 

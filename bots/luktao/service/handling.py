@@ -43,7 +43,7 @@ _COMMITTING = "committing a chat's events"
 
 
 class _Unconfirmed(Exception):
-    """What was decided from memory leads to no commit that could check it."""
+    """The table came from memory and may be stale, and no commit will check it. Load it."""
 
 
 class EventHandler:

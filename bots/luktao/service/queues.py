@@ -1,4 +1,4 @@
-"""First come, first served for each name, at next to no cost when nobody waits."""
+"""Makes events take turns at each chat or table. It costs next to nothing if none waits."""
 
 import asyncio
 from collections import deque

@@ -126,7 +126,7 @@ class Service:
         try:
             await self._store.check_writable()
         except StoreDown:
-            # This explains the other failures, which must not be held against us once it is over.
+            # The store's failure caused the others, which must not linger once it is back.
             self.health.start_afresh()
             return ["writing to the store"]
         return self.health.troubles()
@@ -148,7 +148,7 @@ class Service:
     async def _repeat(
         self, chore: Callable[[], Awaitable[None]], seconds: float, alarm: Alarm | None = None
     ) -> None:
-        """With an alarm, only when something is due."""
+        """Run a chore for ever, `seconds` apart. With an alarm, only when that is due."""
         name, failed = chore.__name__, False
         while True:
             if alarm and not failed:

@@ -1,6 +1,6 @@
 """What a store tells its process of changes, whichever process made them.
 
-An announcement only says when to look. One that is lost is made up for at the store's next look.
+An announcement only says when to ask the store. `Store.look` later makes up for one that is lost.
 """
 
 import asyncio
@@ -12,7 +12,7 @@ CLOCK_WATCH_SECONDS = 1
 
 
 class Alarm:
-    """Set for the earliest time at which something is known to be due. At first, for now."""
+    """Set for the earliest time at which something is known to be due. A new one is due at once."""
 
     def __init__(self) -> None:
         self._at = 0.0

@@ -27,7 +27,7 @@ PARKED_SECONDS = 24 * 3600
 MEMO_SECONDS = 120
 """How long a chat's memo outlives its last waiting reply."""
 ALONE_SECONDS = 20
-"""How long a process that found no other on Redis may count on that."""
+"""The lease of a process that found no other on Redis. See `redis_listener.py`."""
 MOST_WAITING = 100
 OVERFLOW = b"!"
 """Marks the one entry kept past `MOST_WAITING`, which stands for all that were dropped."""
@@ -80,7 +80,7 @@ class Change(Struct, kw_only=True):
     state: bytes | None
     """None erases the table."""
     same_tail: int = 0
-    """So many of its last bytes are as loaded. They are kept apart, and not written again."""
+    """How many of the state's last bytes are unchanged. They are stored apart, not rewritten."""
     logs: dict[str, LogEdit] = {}
     wake_at: float | None = None
     joined: list[str] = []
@@ -99,7 +99,7 @@ class NewMail(Struct):
     entries: list[bytes]
     token: bytes = b""
     files: dict[str, bytes] = {}
-    """What the entries attach. They are kept as links are, but counted for the chat."""
+    """The entries' attachments, by key. They are stored like links, under the chat's own limit."""
 
 
 class Commit(Struct, kw_only=True):
@@ -108,7 +108,7 @@ class Commit(Struct, kw_only=True):
     change: Change | None = None
     posts: list[NewMail] = []
     lease: str = ""
-    """Taken on each posted chat that nobody else is serving."""
+    """The lease to take on each outbox in `posts` that no other sender holds."""
     links: dict[str, bytes] = {}
     choices: dict[str, str] = {}
     """The table that each user's private chat leads to. Empty for its own."""
@@ -122,7 +122,7 @@ class Mail(Struct):
     entries: list[bytes]
     tokens: list[bytes]
     memo: bytes
-    """What the last holder left for the next."""
+    """The chat's encoded `Pace`, which each holder leaves for the next."""
 
 
 class Receipt(Struct, kw_only=True):
@@ -164,6 +164,8 @@ class Measure(Struct):
 
 
 class Signposts(Struct, tag="signposts"):
+    """Each moved chat's new id, and the table that each user's private chat leads to."""
+
     moved: dict[str, str]
     choices: dict[str, str]
 

@@ -79,21 +79,21 @@ class RedisClient:
             self._fail(StoreDown(str(error).rstrip(".") or silence))
 
     async def _serve_calls(self, connection: Connection) -> None:
-        async with asyncio.timeout(None) as timeout:
-            watchdog = asyncio.create_task(self._expire_on_silence(timeout))
+        async with asyncio.timeout(None) as deadline:
+            watchdog = asyncio.create_task(self._expire_on_silence(deadline))
             try:
                 while await self._asked.wait():
                     await self._exchange(connection)
             finally:
                 watchdog.cancel()
 
-    async def _expire_on_silence(self, timeout: asyncio.Timeout) -> None:
+    async def _expire_on_silence(self, deadline: asyncio.Timeout) -> None:
         """One timer for all calls, since one for each would cost as much as the call."""
         while True:
             oldest = self._unanswered[0] if self._unanswered else None
             await asyncio.sleep(SILENCE_SECONDS)
             if oldest in self._unanswered:
-                return timeout.reschedule(0)
+                return deadline.reschedule(0)
 
     async def _exchange(self, connection: Connection) -> None:
         """What was asked while Redis was busy with earlier calls goes out in one write."""

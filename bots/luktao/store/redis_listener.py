@@ -1,7 +1,7 @@
-"""A process's ear on Redis: it hears what other processes change, and knows when there are none.
+"""Subscribes to other processes' changes on Redis, and notices when there is no other process.
 
-While a process is *alone*, no other can write until it has been told and has agreed, or its time
-has run out (`lua/knock.lua`). So being sure of what is stored never rests on an announcement.
+A process that is *alone* holds a lease, and trusts the tables in its memory. No other may write
+until it gives that lease up or it expires (`lua/knock.lua`), so a lost announcement does no harm.
 """
 
 import asyncio
@@ -55,7 +55,7 @@ class Listener:
         self._alone_until = 0.0
         self._looking, self._look_now = asyncio.Lock(), asyncio.Event()
         self.leases: dict[str, tuple[str, int]] = {}
-        """By name, with holder and milliseconds. They need no renewing while it is alone."""
+        """Holder and milliseconds by name, for `hold`. A lone process need not renew them."""
 
     @property
     def is_alone(self) -> bool:
@@ -72,7 +72,7 @@ class Listener:
             was_alone = self.is_alone
             await self._look()
             if was_alone and not self.is_alone:
-                await self._look()  # To say that it no longer counts on being alone.
+                await self._look()  # This one gives up the lease.
 
     async def leave(self) -> None:
         self._alone_until = 0
@@ -105,7 +105,7 @@ class Listener:
                 await self.look()
                 seconds = LOOK_SECONDS if self.is_subscribed else UNSUBSCRIBED_LOOK_SECONDS
             except StoreDown:
-                self._announcements.timers.set(0)  # That chore reports a store that is down.
+                self._announcements.timers.set(0)  # The timers will fail, and tell `/healthz`.
             with suppress(TimeoutError):
                 async with asyncio.timeout(seconds):
                     await self._look_now.wait()

@@ -42,7 +42,7 @@ class Memory:
             self.forget_table(known.table)
             self._chat_of[known.table] = chat
         if known.state and len(known.state) < _LARGEST_COPIED:
-            # The encoder's own bytes take up to half as much again.
+            # A copy is smaller, since the encoder allocates up to half as much again.
             known.state = bytes(memoryview(known.state))
         self._known[chat] = known
         self.size += known.size
@@ -50,7 +50,7 @@ class Memory:
             self.forget(next(iter(self._known)))
 
     def apply(self, change: Change) -> None:
-        """One that has been committed."""
+        """After it has been committed."""
         chat = self._chat_for(change)
         if change.state is None:
             self.forget(chat)
@@ -60,7 +60,7 @@ class Memory:
             )
 
     def forget_changed(self, change: Change) -> None:
-        """One that was refused, or whose fate is unknown."""
+        """After its commit was refused, or failed and may or may not have been written."""
         self.forget(self._chat_for(change))
 
     def note_mail(self, chat: str, *, waiting: bool) -> None:

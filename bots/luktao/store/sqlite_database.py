@@ -24,7 +24,7 @@ class Transaction:
 
     def __exit__(self, _: object, error: BaseException | None, __: TracebackType | None) -> None:
         try:
-            with self._connection:
+            with self._connection:  # Commits, or rolls back on an error.
                 if error:
                     raise error
         except sqlite3.Error as failure:

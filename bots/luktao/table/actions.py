@@ -1,4 +1,4 @@
-"""What someone wants done, and the buttons that hold such wishes until they are tapped."""
+"""Actions, and the buttons that hold them until they are tapped."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""The links to a table's board. The group's is kept under no user, and each person's under them."""
+"""The links to a table's board, keyed by the user whose view each shows, or by `GROUP`."""
 
 from secrets import compare_digest
 
@@ -13,10 +13,7 @@ def lifetime(user: str) -> int:
 
 
 def working(table: Table, now: float) -> dict[str, BoardLink]:
-    """The links that still open.
-
-    There are none once the bot is removed, as nobody could revoke them.
-    """
+    """The links that still open. None do once the bot is removed, as nobody could revoke them."""
 
     def is_here(user: str) -> bool:
         return user == GROUP or (user in table.members and not table.members[user].gone)

@@ -59,7 +59,7 @@ class Throw(Told, tag="throw", frozen=True):
 
 
 class LoneDie(Told, tag="die", frozen=True):
-    """A whole roll in one line, set off by the facts before it."""
+    """A whole roll of one die, in one line, caused by the facts before it."""
 
     number: int = 0
 
@@ -102,7 +102,7 @@ class Change(_Compact, frozen=True):
 
     character: int
     value: str = ""
-    """Empty where what changed in a player's character is no amount."""
+    """Its label. Empty for a change to a player's character that is not to an amount."""
     before: int | None = None
     after: int | None = None
     veiled: bool = False
@@ -136,7 +136,7 @@ class Entry(Struct, omit_defaults=True):
     wrote_sheet: bool = False
     """Its message's words are on a sheet too, where unsending does not reach."""
     number: str = ""
-    """Such as 12.1, if it changed the game and has no roll to be known by."""
+    """Names a change that rolled nothing: 12.1 is the first such change after roll 12."""
     undone_diceless: list[str] = []
     """The numbers of the entries without a roll that it took back."""
     to: str = ""

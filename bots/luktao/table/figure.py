@@ -4,7 +4,7 @@ from msgspec import Struct
 
 
 class Figure(Struct, kw_only=True, omit_defaults=True):
-    """All that a view tells of a character unasked. `View.sheet` gives the rest, if it may."""
+    """What anyone who knows of a character may see. `View.sheet` guards the rest."""
 
     id: int
     name: str

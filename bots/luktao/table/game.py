@@ -61,7 +61,7 @@ class Option(NamedTuple):
     most: int
     least: int = 1
     names: tuple[str, ...] = ()
-    """For a choice, the word for each value. A switch has none for being off."""
+    """For a choice, the word for each value. A switch's word for 0 is empty."""
     usual: tuple[int, ...] = ()
     """For an amount, those to offer as buttons."""
     unit: str = ""
@@ -94,10 +94,7 @@ class Game(Struct, Generic[SheetT, SceneT], omit_defaults=True):
     serial: int = 0
     """The last id given out. It never goes down, so an id never comes to mean something else."""
     secret_serial: int = 0
-    """The last id given to a hidden thing.
-
-    It is apart, so that no gap in the open ids reveals one.
-    """
+    """Counts hidden things apart, so that no gap in the open ids reveals one."""
 
     def next_id(self) -> int:
         self.serial += 1

@@ -1,4 +1,4 @@
-"""How long a table is kept. Only one that holds no game is ever let go."""
+"""How long a table is kept. Only one that holds no game is ever erased."""
 
 from luktao.table import limits
 from luktao.table.codec import Unreadable, figures_in, has_notes_or_counters, summary

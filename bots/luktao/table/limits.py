@@ -33,13 +33,13 @@ TABLES_DEEP = 5
 FILLED_IN_A_DRAW = 20
 """Dice and further tables, in all the rows that one draw reaches."""
 ONLOOKERS = 200
-"""Members with nothing at the table. Past this, the one who has been silent longest is let go."""
+"""Members with no character or saved roll. Past this, the longest silent is forgotten."""
 SECOND_GMS = 3
 CHECKS = 10
 """Open in one scene, and as many prepared."""
 WAYS = 6
 LABEL = 40
-"""Of one check."""
+"""A check's difficulties, and the characters in its label."""
 REQUESTS_A_PLAYER = 3
 ASKS = 200
 """Posts that are awaited, in all scenes together."""
@@ -56,13 +56,13 @@ SCENES = 200
 SCENE_TITLES = 500
 CLOSED_TOPICS = 2 * SCENE_TITLES
 LATELY_WITHDRAWN = 50
-"""Leavers, and unsent messages, whose posts may yet arrive."""
+"""How many leavers, and unsent messages, are remembered in case their posts arrive late."""
 IMPORT_BYTES = 20 * _MB
 """The most that Telegram lets a bot download."""
 DEADLINE = 30 * _DAY
 KEEP_A_PERSONAL_LINK = _DAY
 KEEP_A_GROUP_LINK = 30 * _DAY
-"""To the board, from when it was last opened."""
+"""Links to the board. The group's counts from when it was last opened."""
 OPEN_BOARDS_A_TABLE = 40
 OPEN_BOARDS_A_PROCESS = 400
 KEEP_A_PRIVATE_TABLE = _DAY

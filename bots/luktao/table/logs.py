@@ -1,4 +1,4 @@
-"""A table's logs as one event sees them: what is stored, under its own edits so far."""
+"""A table's logs as one event sees them: the stored entries, with its own edits applied."""
 
 from collections.abc import Callable, Iterable, Iterator, Sized
 from copy import copy

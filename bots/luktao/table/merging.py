@@ -1,4 +1,4 @@
-"""Makes a change again on a value that has become different. It knows no game, only shapes."""
+"""The three-way merge that replays later steps after an old one is undone. It knows no game."""
 
 from collections import defaultdict
 from collections.abc import Hashable
@@ -27,7 +27,7 @@ class Merge:
 
     adds_up: bool
     overlaps: bool = False
-    """The later change is to a value that had become different."""
+    """Set once both sides have changed the same value."""
     is_impossible: bool = False
     """The later change is to a thing that is no longer there, or spends more than there now is."""
 

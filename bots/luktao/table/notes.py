@@ -1,4 +1,4 @@
-"""What the table has written down."""
+"""The notes that `/note` keeps."""
 
 from msgspec import Struct
 

@@ -44,28 +44,22 @@ class Member(Struct, omit_defaults=True):
     """The one chosen among several."""
     saved: dict[str, str] = {}
     saved_in_group: list[str] = []
-    """The names of those that everyone may roll while this member is the GM."""
+    """The names of the saved rolls that everyone may roll while this member is the GM."""
     saved_in_private: list[str] = []
-    """The names of those saved in private, which the group is not shown.
-
-    Older ones are in neither.
-    """
+    """Those that the group is not shown. A roll that an older version saved is in neither list."""
     private_language: str = ""
     expected: Expected | None = None
     asked: Asked | None = None
     minute: int = 0
-    """When they were last heard from, and so when the minute of their pace began."""
+    """When their current minute of commands began, so roughly when they were last heard from."""
     commands: int = 0
-    """How many in that minute."""
+    """How many they have sent in that minute, for the rate limit."""
     tapped: list[tuple[int, int]] = []
     """The buttons that they have used, as offer and position. A private offer's id is negated."""
     recapped_at: tuple[int, int] = (0, 0)
-    """The times of their last two recaps.
-
-    The later one's further pages reach back to the earlier.
-    """
+    """The times of their last two recaps. The later one's further pages cover the time between."""
     missed: int = 0
-    """Deadlines, since they last posted."""
+    """How many deadlines they have missed since they last posted."""
     missed_at: float = 0
     away_until: float = 0
     gone: bool = False
@@ -85,7 +79,7 @@ class Settings(Struct, omit_defaults=True):
 
 
 class Prompt(Struct, omit_defaults=True):
-    """The engine's side of something the game waits for."""
+    """What is stored about a `Wait`: its id, and the clock of its deadline."""
 
     id: int
     scene: str = ""
@@ -97,7 +91,7 @@ class Prompt(Struct, omit_defaults=True):
     invitation: bool = False
     """It only keeps some buttons alive, and awaits nobody."""
     users: list[str] = []
-    """Whose posts bear on it, if anyone's do, so that other chatter need not decode the game."""
+    """Whose prose could answer it. Kept here so that others' chatter need not decode the game."""
     heard: list[str] = []
     """Those of them who have since posted prose in its scene."""
     with_gm: bool = False
@@ -107,7 +101,7 @@ class Prompt(Struct, omit_defaults=True):
 
 
 class Confirmation(Struct, omit_defaults=True):
-    """An action that would wipe something, and waits for a second word."""
+    """An action that would wipe something, and waits for `/confirm`."""
 
     id: int
     user: str
@@ -133,7 +127,7 @@ class Pins(Struct, omit_defaults=True):
     """When to see whether one is out of date. 0 if none can be."""
     asked_at: float = 0
     tries: int = 0
-    """How many updates in a row have not been reported."""
+    """How many updates in a row were sent with no `PinShown` in answer."""
 
 
 class BoardLink(Struct):
@@ -209,10 +203,7 @@ class Table(Struct, kw_only=True, omit_defaults=True):
         return bool(user) and (user == self.gm or user in self.second_gms)
 
     def seconders(self, asker: str) -> set[str]:
-        """The users of whom one must agree to a wipe.
-
-        Another GM counts only if no player is left.
-        """
+        """One of these must agree to a wipe. Another GM counts only if no player is left."""
         return self.players_besides(asker, *self.gms) or self.players_besides(asker)
 
     def players_besides(self, *users: str) -> set[str]:
@@ -222,7 +213,7 @@ class Table(Struct, kw_only=True, omit_defaults=True):
 
 
 class Summary(Struct, kw_only=True):
-    """What every format says of a table in the same way, for those who only glance at it."""
+    """The fields that all formats store alike, which can be read without upgrading a table."""
 
     format: int
     id: str

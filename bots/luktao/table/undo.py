@@ -76,10 +76,7 @@ def put_back(game: Raw, before: Parts) -> Raw:
 
 
 def _place_of(who: int, others: Iterable[int]) -> int:
-    """Where a restored character goes: after the last with a lower id.
-
-    Sorting would move NPCs that were once hidden, whose ids are high.
-    """
+    """After the last lower id. Sorting would move NPCs that were hidden, whose ids are high."""
     earlier = (at for at, each in enumerate(others, 1) if each < who)
     return max(earlier, default=0)
 

@@ -39,10 +39,7 @@ class View(Struct, Generic[SheetT, SceneT]):
 
     @property
     def known(self) -> Self:
-        """The viewer's private view.
-
-        Use it to read what they type, never to word a reply in the group.
-        """
+        """The viewer's private view: for reading what they type, never for a reply in the group."""
         return self if self.alone else self.but(alone=True)
 
     @property
@@ -113,7 +110,7 @@ class View(Struct, Generic[SheetT, SceneT]):
         return filter(None, (self.entry(decode(each, Entry)) for each in stored))
 
     def ledger(self, skip: int = 0) -> Iterator[tuple[Entry, bool]]:
-        """The journal past its newest few, each entry with whether it has been undone."""
+        """The journal, newest first and after `skip` entries, each with whether it was undone."""
         undone: set[str] = set()
         for stored in self._logs.newest_first(JOURNAL):
             if skip and _SECRET not in stored and UNDOES not in stored:
@@ -126,7 +123,7 @@ class View(Struct, Generic[SheetT, SceneT]):
                     yield entry, entry.label in undone
 
     def open_entries(self, most: int, skip: int = 0) -> list[Entry]:
-        """The journal's newest that are no secret, oldest first. Secret ones take up no room."""
+        """The journal's newest open entries, oldest first. Secret ones are not counted."""
         stored = (each for each in self._logs.newest_first(JOURNAL) if _SECRET not in each)
         newest = [decode(each, Entry) for each in islice(stored, skip, skip + most)]
         return list(filter(None, map(self.entry, reversed(newest))))

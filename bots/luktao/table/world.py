@@ -39,7 +39,7 @@ class BoardAddress(Need[str], frozen=True):
 
 
 class FreshKey(Need[str], frozen=True):
-    """Text that nobody could guess."""
+    """A random key for a new link to the board."""
 
 
 class SenderName(Need[str], frozen=True):

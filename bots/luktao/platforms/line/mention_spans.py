@@ -10,7 +10,7 @@ _logged = LogOnce()
 
 
 def in_utf16(text: str, index: int, length: int) -> tuple[int, int]:
-    """Every mention begins with an @, which shows how it was counted."""
+    """The span in UTF-16 units. Where its @ stands shows which way LINE counted."""
     by_units, by_characters = utf16_slice(text, index, 1) == "@", text[index : index + 1] == "@"
     if by_characters and not by_units:
         _logged.note(IN_CHARACTERS)

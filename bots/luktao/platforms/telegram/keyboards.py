@@ -31,7 +31,7 @@ def _key(button: Button, mark: str) -> dict[str, Any]:
 
 
 def without_set_of(data: str, rows: Rows) -> Rows:
-    """What is left of a keyboard once the reply whose button carried `data` is done with."""
+    """A merged keyboard without the buttons of the reply that `data` came from."""
     if not all(row and row[0].get("text", " ")[0] in MARKS for row in rows):
         return []
     spent = {key["text"][0] for row in rows for key in row if key.get("callback_data") == data}

@@ -29,7 +29,7 @@ _USERNAME_SIGN = re.compile(r"(?<![A-Za-z0-9_])@(?=[A-Za-z0-9_])")
 
 
 class _Span(Struct):
-    """Text, in at most one tag, and what parts it from the span before."""
+    """Text, in at most one tag, and the whitespace that goes before it."""
 
     text: str
     gap: str

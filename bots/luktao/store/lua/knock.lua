@@ -1,4 +1,5 @@
--- Stands before each script that must not run while another process counts on being alone.
+-- Stands before each script that must not run while another process holds the "alone" lease.
+-- It asks that process to give the lease up, and answers 'knocked', so that the caller tries again.
 
 local function be_present()
   local now = tonumber(call('TIME')[1])

@@ -1,3 +1,4 @@
+-- Takes, renews or gives up the "alone" lease, and tells what is due and each table's version.
 local platforms, tables, is_subscribed, believes_it_is_alone, leases = unpack(args)
 
 be_present()

@@ -71,7 +71,7 @@ class Followers:
 
     @contextmanager
     def follow(self, wanted: Wanted) -> Iterator[Follower]:
-        """If there is no room, the follower that it gives has already ended."""
+        """Past the limit on open pages, the follower has already ended."""
         follower, name = Follower(wanted), wanted.table
         if not self.have_room(name):
             follower.end()
