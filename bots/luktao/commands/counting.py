@@ -136,7 +136,7 @@ def _change(
 
 def _tell(ctx: AnyContext, holder: Figure | None, counter: Counter, change: str) -> None:
     ctx.tell(
-        "count.changed",
+        "count.pool_changed" if counter.full else "count.changed",
         name=counters.whose(ctx, holder),
         counter=counters.open_text(holder, counter.name + change),
         now=counters.sheet_text(holder, f"{' →' * bool(change)} {counter.amount}"),

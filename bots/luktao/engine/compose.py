@@ -112,12 +112,22 @@ def _add_waits(ctx: AnyContext, page: Page) -> None:
     kinds = {wait.kind for wait in named}
     calls = {kind: called & _users(ctx, [e for e in named if e.kind == kind]) for kind in kinds}
     named = sorted(named, key=lambda wait: -len(calls[wait.kind]))
+    named = [wait for wait in named if not _goes_without_saying(ctx, page, wait)]
     # Mentions are added after the last line, so put there the line that awaits most of them.
     page.awaited += reversed(waits.in_words(ctx, named))
     if not page.one_answer and (to_move := [wait for wait in awaited if wait.kind != POST]):
         page.choices += _likely_moves(ctx, to_move)
         pressed = (wait for wait in to_move if wait.kind != TURN)
         page.asked = [user for wait in pressed for user in waits.users(ctx, wait)]
+
+
+def _goes_without_saying(ctx: AnyContext, page: Page, wait: Wait) -> bool:
+    """A turn that is still going on is named again only to a player who acts out of turn."""
+    if wait.kind != TURN or not ctx.system.combat.one_at_a_time or page.names_every_wait:
+        return False
+    users = waits.users(ctx, wait)
+    is_called = any(user in page.mentions for user in users)
+    return bool(page.lines) and not is_called and (ctx.is_gm or ctx.user in users)
 
 
 def _is_put_off(ctx: AnyContext, wait: Wait) -> bool:

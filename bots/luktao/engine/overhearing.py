@@ -1,6 +1,7 @@
 """A message with no slash that may be meant for the bot all the same.
 
 It could as well be talk, so whatever would roll or change something is only offered as a button.
+The exception is `end turn` alone, from the one person whose turn it is.
 """
 
 import re
@@ -15,6 +16,7 @@ from luktao.reading.exact import Reading
 from luktao.reading.loose.lexicon import leading_words, lexicon
 from luktao.reading.loose.senses import ABILITY, ITEM
 from luktao.reading.reader import read
+from luktao.table.actions import Action
 from luktao.table.table import Table
 from luktao.text.catalog import vocabulary
 from luktao.text.fold import name_key
@@ -39,6 +41,12 @@ def _opening() -> re.Pattern[str]:
         "sheet": rf"{label} ?:.*\n",
     }
     return re.compile("|".join(f"(?P<{kind}>{e})" for kind, e in ways.items()), re.IGNORECASE)
+
+
+@cache
+def _ending_a_turn() -> re.Pattern[str]:
+    word, polite = any_word("command", ["pass"]), any_word("particle", ["polite"])
+    return re.compile(rf"{word}(?: ?{polite}){{0,3}}", re.IGNORECASE)
 
 
 def may_be_meant(table: Table, message: Message) -> bool:
@@ -67,6 +75,9 @@ def readings(ctx: AnyContext, message: Message) -> list[Reading]:
         return _with_a_slash(ctx, text[opening.end() :])
     if message.mentions_the_bot:
         return _with_a_slash(ctx, text)
+    is_up = view.system.combat.one_at_a_time and view.has_the_only_turn
+    if is_up and _ending_a_turn().fullmatch(text):
+        return [Reading(Action("pass"))]
     if ctx.is_gm:
         return _with_a_slash(ctx, text, among=_HARM) if kind == "whose_hp" else []
     if kind in ("new", "sheet"):

@@ -16,6 +16,8 @@ class Combat(Generic[SheetT, SceneT]):
 
     pass_message = "fight.passed"
     undecided_message = "fight.undecided"
+    one_at_a_time = False
+    """Whether only one fighter ever has a turn, which lasts until it is ended."""
 
     def read_options(self, view: GameView[SheetT, SceneT], text: str) -> tuple[dict[str, int], str]:
         """What `/fight` says of the kind of fight, and the text without that."""

@@ -25,11 +25,11 @@ _TERM_LABEL = re.compile(r"(?<=\[)([^\]]*)")
 def roll_and_tell(ctx: AnyContext, rolls: Sequence[Expression], says: str = "") -> list[Result]:
     """Roll the expressions and tell of them, all under one roll number."""
     results = [result for each in rolls for result in roll(each, ctx.die)]
-    ctx.tell_heading("roll.header", name=cast.speaker_name(ctx))
+    ctx.tell_heading("roll.header", name=ctx.system.rolls_for(ctx) or cast.speaker_name(ctx))
     ctx.narrate(says)
     for at, result in enumerate(results):
         tell_result(ctx, result, _ROOM_FOR_DICE // len(results), _rival(results, at))
-    ctx.system.after_dice(ctx, results)
+    ctx.system.after_dice(ctx, results, says)
     for note in dict.fromkeys([note for each in rolls for note in each.notes]):
         ctx.say(note.code, detail=note.detail)
     return results

@@ -21,6 +21,7 @@ from luktao.reading.messages import Candidate
 from luktao.reading.roster_text import Piece
 from luktao.reading.typed import Typed
 from luktao.table.actions import Action, Choice
+from luktao.table.figure import Figure
 from luktao.table.game import Character, Game, Option, SceneT, SheetT
 from luktao.text.catalog import Language
 from luktao_rules.counter import Counter
@@ -190,7 +191,13 @@ class System(ABC, Generic[SheetT, SceneT]):
         """From each way to write a value that an effect may change, to its label."""
         return {}
 
-    def after_dice(self, ctx: Context[SheetT, SceneT], results: Sequence[Result], /) -> None:
+    def rolls_for(self, ctx: Context[SheetT, SceneT], /) -> Figure | None:
+        """Whose the speaker's plain dice are, if not their own."""
+        return None
+
+    def after_dice(
+        self, ctx: Context[SheetT, SceneT], results: Sequence[Result], says: str, /
+    ) -> None:
         """Called after the speaker rolls plain dice, which may have used its `dice_names`."""
         return
 

@@ -39,7 +39,7 @@ def read(view: Speaker, line: CommandLine, file: str, named: Callable[[], Named]
     names = named()
     if not exact and (counting := _by_a_counters_name(view, line.said, names)):
         return counting
-    if not exact and (implied := _as_the_game_takes_it(view, line.said)):
+    if not (exact and exact.command) and (implied := _as_the_game_takes_it(view, line.said)):
         return implied
     loose = Line(Typed(view, "", line.said, "\n".join(line.body or line.below), file, {}), names)
     better = better_than(exact, loose) if exact else verdict(loose)

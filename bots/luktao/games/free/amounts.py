@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from itertools import islice, product
 
+from msgspec.structs import replace
+
 from luktao.games.free import modifiers, upkeep
 from luktao.games.free.upkeep import Ctx, Hero
 from luktao.play import cast, fights, usables
@@ -27,17 +29,21 @@ _MOST_OFFERED = 6
 _DICE_FOR_CHECKS = (20, 100)
 
 
-def offer(ctx: Ctx, hero: Hero, results: Sequence[Result]) -> None:
-    """After one of the sheet's own rolls."""
+def offer(ctx: Ctx, hero: Hero, results: Sequence[Result], says: str) -> None:
+    """After one of the sheet's own rolls, or any dice on `hero`'s turn."""
     check, fight = results[0], ctx.scene.fight
     named = (each for each in hero.sheet.rolls if check.expression.label.startswith(each.name))
     roll = max(named, key=lambda each: len(each.name), default=None)
-    if roll is None or ctx.in_secret:
+    if not (roll or (fight and fight.has_turn(hero.id))):
         return
     ctx.page.shows_waits |= bool(fight)
-    if (amount := _amount(hero, results)) < 1:
+    words = name_key(" ".join([says, *(each.expression.label for each in results)]))
+    roll = roll or Roll(words, "")
+    is_called_damage = any(each in words for each in spellings("free", "damage"))
+    if (amount := _amount(results, is_damage=is_called_damage or hero.sheet.is_for_a_d20)) < 1:
         return
     near = _within_reach(ctx, hero, heals=_heals(roll))
+    near = [each for each in near if name_key(each.name) in words] or near
     hit = [each for each in near if not _falls_short(ctx, check, each)]
     if near and not hit:
         ctx.say("free.under_armour", names=listed(near))
@@ -75,11 +81,15 @@ def _offer(
     heals: bool = False,
 ) -> None:
     fight, choices = ctx.scene.fight, []
+    has_turn = bool(fight and fight.has_turn(hero.id))
     for (mark, by), each in islice(product(outcomes, targets), _MOST_OFFERED):
         choice = upkeep.button(ctx, hero, "heal" if heals else "hurt", each, mark, by)
-        if fight and fight.has_turn(hero.id) and (heals or usables.are_foes(ctx.view, hero, each)):
+        if has_turn and (heals or usables.are_foes(ctx.view, hero, each)):
             choice.action = choice.action.filled(rolled=True)
         choices.append(choice)
+    if has_turn and not heals and len(choices) == 1:
+        label = ctx.t("free.button.and_end_turn", deal=choice.label)
+        choices.append(replace(choice, label=label, action=choice.action.filled(ends_turn=True)))
     ctx.offer(*fights.this_turn(fight, hero.id, choices) if fight else choices)
 
 
@@ -98,15 +108,18 @@ def _halved(ctx: Ctx, amount: int) -> list[_Outcome]:
     return [(ctx.t("free.button.half"), amount // 2)] if amount > 1 else []
 
 
-def _amount(hero: Hero, results: Sequence[Result]) -> int:
-    """All but the check. Two checks may not both hit, and in a game of d6s one roll is a check."""
+def _amount(results: Sequence[Result], *, is_damage: bool) -> int:
+    """The sum of all but the roll to hit, or 0 if there are two of those, which may not both hit.
+
+    With no d20 or d100 among them, the dice may be a d6 game's check, unless `is_damage`.
+    """
     amounts = [
         each.total
         for each in results
         if not any(throw.dice.sides in _DICE_FOR_CHECKS for throw in each.throws)
     ]
     checks = len(results) - len(amounts)
-    return sum(amounts) if checks == 1 or (not checks and hero.sheet.is_for_a_d20) else 0
+    return sum(amounts) if checks == 1 or (not checks and is_damage) else 0
 
 
 def _falls_short(ctx: Ctx, check: Result, target: Figure) -> bool:

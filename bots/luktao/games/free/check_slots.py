@@ -3,7 +3,7 @@
 import re
 from typing import Annotated
 
-from luktao.games.free.slots import View
+from luktao.games.free.slots import View, npc_rolled_for
 from luktao.reading.exact import read_inner
 from luktao.reading.slots import Slot
 from luktao.reading.terms import Names, Unclear
@@ -19,7 +19,8 @@ _BONUS = re.compile(r"(?<!\d)[+-][0-9]{1,2}(?!\S)")
 
 
 def _d20_sheet(view: View) -> Sheet | None:
-    sheet = view.sheet(view.own) if view.own else None
+    figure = npc_rolled_for(view) or view.own
+    sheet = view.sheet(figure) if figure else None
     return sheet if sheet and sheet.is_for_a_d20 else None
 
 
@@ -31,9 +32,10 @@ def _modifiers(view: View) -> Names[str]:
 
 def _on_a_d20(typed: Typed[View]) -> Action | None:
     view, name, rest = typed.view, typed.found["roll"], typed.unread
-    if holds_dice(rest) or not (view.own and (sheet := _d20_sheet(view.known))):
+    figure = npc_rolled_for(view) or view.own
+    if holds_dice(rest) or not (figure and (sheet := _d20_sheet(view.known))):
         return None
-    text = f"1d20+{name} {rest}" if name else _off_the_sheet(sheet, rest, view.own.npc)
+    text = f"1d20+{name} {rest}" if name else _off_the_sheet(sheet, rest, figure.npc)
     text = _with_a_save(sheet, typed.text) or text
     roll = read_inner(typed, view, "roll", text) if text else None
     if roll and name_key(typed.unread) in vocabulary("skill_of"):

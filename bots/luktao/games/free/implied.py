@@ -5,7 +5,8 @@ from functools import cache
 
 from luktao.games.free.grammar import kind_of
 from luktao.games.free.rolling_slots import named_npcs, opens_with_a_roll, roller
-from luktao.games.free.slots import View, npc_to_act
+from luktao.games.free.slots import View, npc_rolled_for
+from luktao.play import counters
 from luktao.play.naming import by_name
 from luktao.reading.messages import Candidate, Proof, command_in
 from luktao.reading.scanner import Scanner, without_particles
@@ -15,6 +16,8 @@ from luktao.text.word_patterns import any_word
 from luktao_rules.refusal import Refusal
 
 _GAIN = re.compile(r"(?P<name>.*\S) ?\+(?P<amount>[0-9]{1,6})")
+
+_AWARD = re.compile(r"(?P<before>(?:.* )??)(?P<sign>[-+=]?)(?P<amount>[0-9][0-9,]*)(?P<after>\D*)")
 
 
 @cache
@@ -28,6 +31,8 @@ def command(view: View, said: str) -> Candidate | None:
     said, sheet = without_particles(said), roller(view)[1]
     if name_key(said).startswith(spellings("rest", "short")):
         raise Refusal("free.short_rest")
+    if counted := _experience(view, said):
+        return Candidate("count", counted)
     if view.own and kind_of(said) == "hp":
         return Candidate("sheet", "")
     if view.own and (harm := _own_harm().fullmatch(said)):
@@ -45,13 +50,25 @@ def command(view: View, said: str) -> Candidate | None:
     return None
 
 
+def _experience(view: View, said: str) -> str | None:
+    """Rewrites `xp all +75` for `/count`, keeping the name that the table counts it under."""
+    line = command_in(said)
+    if not (line and line.word == "exp" and (found := _AWARD.fullmatch(line.text))):
+        return None
+    kept = (e for e in counters.names(view) if name_key(e) in spellings("command", "exp"))
+    who = f"{found['before']} {found['after']}".strip()
+    if view.is_gm and not who:
+        who = view.t.word("option", "all")
+    return f"{who} {next(kept, 'XP')} {found['sign'] or '+'}{found['amount']}"
+
+
 def _for_an_npc(view: View, said: str) -> Candidate | None:
     """`/Ogre roll Dex`, `/hit Ann` on the Ogre's turn, or `/Club Ann` out of it."""
     rest = Scanner(said).read(named := named_npcs(view))
     then = command_in(rest)
     if named and then and then.word == "roll" and then.text and then.proof is Proof.NONE:
         return Candidate("roll", f"{said.removesuffix(rest).strip()} {then.text}")
-    up, (verb, _, whom) = npc_to_act(view), said.partition(" ")
+    up, (verb, _, whom) = npc_rolled_for(view), said.partition(" ")
     if up and name_key(verb) in spellings("means", "attack") and whom in by_name(view):
         return Candidate("attack", whom)
     npcs = [each for each in view.in_scene if each.npc and not view.has_fallen(each)]

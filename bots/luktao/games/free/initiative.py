@@ -1,6 +1,7 @@
 """`/init`, and a fight whose turns go in its order."""
 
 import re
+from collections.abc import Sequence
 from functools import partial
 from itertools import groupby
 
@@ -22,7 +23,7 @@ from luktao.table.facts import Text
 from luktao.telling.phrases import about, listed, phrase, shown
 from luktao.text.fold import one_line
 from luktao_rules.counter import LARGEST_NUMBER
-from luktao_rules.dice.roll import roll
+from luktao_rules.dice.roll import Result, roll
 from luktao_rules.free.order import Fight, Scene
 from luktao_rules.free.sheet import Sheet
 from luktao_rules.refusal import Refusal
@@ -30,6 +31,7 @@ from luktao_rules.refusal import Refusal
 commands = Commands("free")
 
 _ROLLS_OFFERED = 3
+_NAME_IN_A_ROLL = re.compile(r"\[([^\]]*)\]")
 
 
 def dice_names(sheet: Sheet) -> dict[str, str]:
@@ -41,6 +43,7 @@ def dice_names(sheet: Sheet) -> dict[str, str]:
 class InOrder(Combat[Sheet, Scene]):
     pass_message = "free.turn_ended"
     undecided_message = "free.fight_ended"
+    one_at_a_time = True
 
     def begin(self, ctx: Ctx, options: dict[str, int]) -> Fight:
         early, ctx.scene.early = ctx.scene.early, {}
@@ -81,7 +84,7 @@ def waits(ctx: Ctx) -> list[Wait]:
     label = ctx.t("free.button.init")
     return [
         Wait(
-            f"{fights.fight_key(fights.running(ctx.scene))} initiative {group[0].id}",
+            _wait_key(ctx, group[0]),
             "free.wait.init",
             listed(about(each, each.kind or each.name) for each, *_ in stage.by_kind(group)),
             group,
@@ -90,6 +93,13 @@ def waits(ctx: Ctx) -> list[Wait]:
         )
         for group in filter(None, groups)
     ]
+
+
+def _wait_key(ctx: Ctx, hero: Hero) -> str:
+    """The NPCs share one wait, which goes by the first of them."""
+    fight = fights.running(ctx.scene)
+    first = next(who for who in fight.yet_to_roll() if ctx[who].npc) if hero.npc else hero.id
+    return f"{fights.fight_key(fight)} initiative {first}"
 
 
 @commands.add("init", "play", picks_game=True)
@@ -104,7 +114,7 @@ def init(ctx: Ctx, heroes: Groups = None, fixed: Fixed = None, how: Notation = "
             raise Refusal("free.init.already", name=hero.name, initiative=placed[hero.id])
     if fight and (new := [each.id for each in heroes if each.id not in fight.fighters]):
         dispatch.perform(ctx, action("fight/add", newcomers=Newcomers(new)))
-    _place(ctx, heroes, how if fixed is None else f"{fixed} {how}".strip())
+    _place(ctx, heroes, how if fixed is None else f"{fixed} {how}" if how else fixed)
     players, npcs = stage.our_side(ctx.view), stage.foes_on_stage(ctx.view)
     sides = [ids_of(players), [each.id for each in npcs if each.id in placed]]
     if not fight and all(sides) and any(each.is_foe for each in heroes):
@@ -133,6 +143,28 @@ def _yet_to_roll(ctx: Ctx) -> list[Hero]:
     return npcs or [cast.actor(ctx)]
 
 
+def take_from_plain_roll(ctx: Ctx, results: Sequence[Result], says: str) -> None:
+    """A bare d20 from someone whose initiative is awaited counts as it.
+
+    One with words, or the GM's, may be for something else, so it only gets a button.
+    """
+    view, (result, *others) = ctx.view, results
+    rolled, late = result.expression, view.answers_for(fights.running(ctx.scene).yet_to_roll())
+    if others or not (late and result.natural) or rolled.comparison:
+        return
+    total = max(-LARGEST_NUMBER, min(result.total, LARGEST_NUMBER))
+    words = [says, rolled.label, *_NAME_IN_A_ROLL.findall(rolled.text)]
+    is_bare = all(kind_of(each) in ("initiative", "dexterity") for each in words if each)
+    if is_bare and late == [view.own]:
+        _place(ctx, ctx.characters(late), total)
+        return
+    ctx.page.shows_waits = True
+    for group in stage.by_kind(late)[:_ROLLS_OFFERED]:
+        label = ctx.t("free.button.take_init", name=group[0].kind or group[0].name, total=total)
+        choice = fights.move([group[0].id], label, "init", heroes=group, fixed=total)
+        ctx.offer(*fights.while_waiting(_wait_key(ctx, ctx[group[0].id]), [choice]))
+
+
 @commands.add("init_by_default")
 def init_by_default(ctx: Ctx, heroes: list[Hero]) -> None:
     """A sheet whose own roll is at fault must not hold the fight up."""
@@ -143,7 +175,7 @@ def init_by_default(ctx: Ctx, heroes: list[Hero]) -> None:
             _place(ctx, group, "1d20")
 
 
-def _place(ctx: Ctx, heroes: list[Hero], how: str) -> None:
+def _place(ctx: Ctx, heroes: list[Hero], how: str | int) -> None:
     """NPCs of one kind share one roll."""
     fight = ctx.scene.fight
     for group in stage.by_kind(heroes):
@@ -163,14 +195,16 @@ def _order(ctx: Ctx, fight: Fight) -> Text:
     return listed((phrase(ctx.names(tied), f" ({number})") for number, tied in ranks), " → ")
 
 
-def _initiative(ctx: Ctx, group: list[Hero], how: str) -> int:
+def _initiative(ctx: Ctx, group: list[Hero], how: str | int) -> int:
+    if isinstance(how, int):
+        ctx.tell("free.init.fixed", names=listed(group), initiative=how)
+        return how
     sheet = modifiers.as_they_stand(group[0].sheet)
     stat, names = sheet.stat(how), dice_names(sheet)
-    is_a_score = stat and not stat.is_modifier and kind_of(how) != "initiative"
-    if is_a_score or re.fullmatch("[0-9]{1,6}", how):
-        fixed = stat.value if stat else int(how)
-        ctx.tell("free.init.fixed", names=listed(group), initiative=fixed)
-        return fixed
+    if stat and not stat.is_modifier and kind_of(how) != "initiative":
+        return _initiative(ctx, group, stat.value)
+    if re.fullmatch("[0-9]{1,6}", how):
+        return _initiative(ctx, group, int(how))
     how = f"1d20+{how}" if stat else f"1d20{how}" if how.startswith(("+", "-")) else how
     request = rolls_in(f"{_usual(sheet)} {how}" if names_no_roll(how) else how, names)
     if not request or request.says or not is_one_roll(request):

@@ -3,7 +3,9 @@
 import re
 from typing import Annotated
 
-from luktao.games.free.slots import View, names_no_roll, npc_to_act
+from msgspec.structs import replace
+
+from luktao.games.free.slots import View, names_no_roll, npc_rolled_for
 from luktao.play.naming import by_name
 from luktao.reading.exact import read_inner
 from luktao.reading.scanner import without_particles
@@ -18,6 +20,7 @@ from luktao.table.figure import Figure
 from luktao.table.game import AnyCharacter
 from luktao.text.catalog import spellings
 from luktao.text.fold import name_key, one_line
+from luktao_rules.dice.expression import Expression
 from luktao_rules.free.sheet import Roll, Sheet
 from luktao_rules.refusal import Refusal
 
@@ -34,7 +37,7 @@ def attacks(sheet: Sheet) -> list[Roll]:
 
 
 def roller(view: View) -> tuple[View, Sheet]:
-    if view.is_gm and not view.actor and (npc := npc_to_act(view)):
+    if npc := npc_rolled_for(view):
         view = view.but(actor=npc.id)
     return view, (view.own and view.known.sheet(view.own)) or Sheet()
 
@@ -124,7 +127,15 @@ def _npcs_rolls(typed: Typed[View]) -> list[Action] | None:
             return None
         if npcs[1:] and roll.command == "roll":
             raise Refusal("edit.lacks", name=view[who].name, typed=one_line(rest, 40))
-    return [action("as", hero=who, then=roll) for who, roll in rolls.items()]
+    return [action("as", hero=who, then=_one_each(e, len(npcs))) for who, e in rolls.items()]
+
+
+def _one_each(roll: Action, rollers: int) -> Action:
+    """In `/roll Goblin d20 x2` with two goblins, the 2 counts the goblins."""
+    dice = roll.slots.get("dice")
+    if isinstance(dice, Expression) and dice.repeats == rollers:
+        return roll.filled(dice=replace(dice, repeats=1))
+    return roll
 
 
 def _pool(typed: Typed[View]) -> str | None:

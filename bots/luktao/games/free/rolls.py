@@ -11,7 +11,7 @@ from luktao.games.free.rolling_slots import (
     TheirRoll,
     attacks,
 )
-from luktao.games.free.slots import npc_to_act
+from luktao.games.free.slots import npc_rolled_for
 from luktao.games.free.upkeep import Ctx, Hero
 from luktao.play import cast, dispatch, fights
 from luktao.play.pauses import Pause, Question
@@ -89,7 +89,7 @@ def use_pool(ctx: Ctx, name: Pool) -> Pause | None:
 
 
 def _aim(ctx: Ctx, target: Hero | None) -> None:
-    if ctx.is_gm and not ctx.step.actor and (npc := npc_to_act(ctx.view)):
+    if npc := npc_rolled_for(ctx.view):
         ctx.step.actor = npc.id
     ctx.step.target = target.id if target else 0
 

@@ -77,8 +77,10 @@ def _everyone_in(typed: Typed[View]) -> list[int] | None:
     return ids_of([each for group in typed.found["heroes"] or () for each in group]) or None
 
 
-def npc_to_act(view: View) -> Figure | None:
-    turns = view.scene.fight.yet_to_act() if view.scene.fight else []
+def npc_rolled_for(view: View) -> Figure | None:
+    """The GM rolls for the NPC whose turn it is, unless a button or `/as` has chosen someone."""
+    fight = view.scene.fight if view.is_gm and not view.actor else None
+    turns = fight.yet_to_act() if fight else []
     return next((view[who] for (who,) in turns if view[who].npc), None)
 
 

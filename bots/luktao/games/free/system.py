@@ -17,7 +17,7 @@ from luktao.games.free import (
     upkeep,
 )
 from luktao.games.free.powers import FreePowers
-from luktao.games.free.slots import View, npc_to_act
+from luktao.games.free.slots import View, npc_rolled_for
 from luktao.games.free.upkeep import Ctx, Hero
 from luktao.play import cards, fights, stacks
 from luktao.play.rolls import COMMON_DICE
@@ -36,12 +36,6 @@ from luktao_rules.refusal import Refusal
 from luktao_rules.stack import Stack
 
 _STATS_A_ROW = 3
-
-
-def _rolled_for(view: View) -> list[Figure]:
-    """The GM rolls for the NPC whose turn it is."""
-    npc = npc_to_act(view) if view.is_gm and not view.actor else None
-    return [each for each in (view.own, npc) if each]
 
 
 class Free(System[Sheet, Scene]):
@@ -153,14 +147,23 @@ class Free(System[Sheet, Scene]):
     def effects(self, sheet: Sheet) -> list[Effect]:
         return sheet.effects
 
-    def after_dice(self, ctx: Ctx, results: Sequence[Result]) -> None:
-        for figure in _rolled_for(ctx.view)[-1:]:
+    def rolls_for(self, ctx: Ctx) -> Figure | None:
+        is_open_roll = ctx.step.action.word == "roll" and not ctx.in_secret
+        return npc_rolled_for(ctx.view) if ctx.is_gm and is_open_roll else None
+
+    def after_dice(self, ctx: Ctx, results: Sequence[Result], says: str) -> None:
+        is_open_roll = ctx.step.action.word == "roll" and not ctx.in_secret
+        view = ctx.view
+        if figure := npc_rolled_for(view) or view.own:
             modifiers.tell_of_a_roll(ctx, ctx[figure.id], [each.expression for each in results])
-            if ctx.step.action.word == "roll":
-                amounts.offer(ctx, ctx[figure.id], results)
+        if figure and is_open_roll:
+            amounts.offer(ctx, ctx[figure.id], results, says)
+        if is_open_roll and view.scene.fight:
+            initiative.take_from_plain_roll(ctx, results, says)
 
     def counters(self, sheet: Sheet) -> list[Stat]:
         wealth = spellings("things", "money") + spellings("things", "supplies")
+        wealth += spellings("command", "exp")
         plain = (each for each in sheet.stats if not each.is_modifier)
         return [
             each
@@ -173,7 +176,7 @@ class Free(System[Sheet, Scene]):
         return sheet.rolls
 
     def dice_names(self, view: View) -> dict[str, str]:
-        sheets = map(view.sheet, _rolled_for(view))
+        sheets = map(view.sheet, filter(None, (view.own, npc_rolled_for(view))))
         return {k: v for each in sheets if each for k, v in initiative.dice_names(each).items()}
 
     def roll_choices(self, hero: Hero) -> list[Choice]:

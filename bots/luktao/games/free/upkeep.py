@@ -1,5 +1,9 @@
 """Harm, healing and items."""
 
+import re
+from collections.abc import Sequence
+from functools import cache
+
 from luktao.games.free import modifiers
 from luktao.games.free.slots import Healed, Lost, NewItems, Restored, Rolled, Signed, StatName, Whom
 from luktao.play import cast, dispatch, effects, fights, stacks, usables
@@ -14,6 +18,7 @@ from luktao.table.actions import Choice, action
 from luktao.table.figure import Figure
 from luktao.table.game import Character
 from luktao.telling.phrases import from_sheet
+from luktao.text.word_patterns import any_word
 from luktao_rules.dice.expression import Expression
 from luktao_rules.free.order import Scene
 from luktao_rules.free.sheet import HP, Sheet, Stat
@@ -27,6 +32,8 @@ Hero = Character[Sheet]
 _MOST_LISTED = 12
 _MOST_REFILLS = 6
 _MOST_FOES = 6
+_HP_MESSAGES = "free.hurt", "free.healed", "free.restored"
+_OTHER_MESSAGES = "free.lowered", "free.raised", "free.refilled"
 
 
 @commands.add("hurt", "play", needs=cast.anyone, fillers=("harm",), pairs_up="targets")
@@ -39,6 +46,7 @@ def hurt(
     says: Says = "",
     rolled: bool = False,
     signed: Signed = False,
+    ends_turn: bool = False,
 ) -> Pause | None:
     if (by := dice or amount) is None:
         raise Refusal("free.hurt_usage")
@@ -46,7 +54,12 @@ def hurt(
     may_be_dealt = own and stat == HP and (dice or (fight and fight.has_turn(own.id)))
     if may_be_dealt and not (targets or signed):
         return _ask_whom(ctx, by, says)
-    return _change(ctx, targets, stat, -1, by, says, rolled=rolled)
+    waiting = _change(ctx, targets, stat, -1, by, says, rolled=rolled)
+    if ends_turn and fight and not waiting:
+        fights.tidy(ctx)
+        if len(fight.sides_left()) > 1:
+            fights.pass_turn(ctx, [cast.actor(ctx).id])
+    return waiting
 
 
 def _ask_whom(ctx: Ctx, by: Expression | int, says: str) -> Question:
@@ -99,14 +112,16 @@ def _change(
 ) -> ForTheGm | None:
     """With nothing to change it `by`, it is restored in full.
 
-    What was `rolled` on one's own turn needs no approval, and only the GM can undo it.
+    Only the GM can undo an amount that was `rolled`.
     """
     ctx.step.settled |= rolled
     if not (targets or ctx.view.own) and ctx.is_gm:
         raise Refusal("free.hurt_usage")
     among = cast.targeted_here if sign < 0 else cast.targeted
     heroes = among(ctx, targets) if targets else [cast.actor(ctx)]
-    if any(each.owner != ctx.me.id for each in heroes) and not (ctx.step.approved or rolled):
+    others = [each for each in heroes if each.owner != ctx.me.id]
+    is_a_move = name == HP and by is not None and _is_their_move(ctx, others, heals=sign > 0)
+    if others and not (ctx.step.approved or is_a_move):
         if ctx.table.gm and not ctx.is_gm:
             return ForTheGm(cast.actor(ctx).id)
         dispatch.require_gm(ctx)
@@ -118,21 +133,44 @@ def _change(
     if isinstance(by, Expression):
         by = max(0, roll_and_tell(ctx, [by])[0].total)
     ctx.narrate(says)
-    apply(ctx, stats, sign, by)
+    is_a_rest = bool(by is None and name == HP and targets and targets.everyone)
+    apply(ctx, stats, sign, by, is_a_rest=is_a_rest)
     if by is None:
-        _offer_to_refill(ctx, heroes, targets)
+        _offer_to_refill(ctx, heroes)
     return None
 
 
-def _offer_to_refill(ctx: Ctx, heroes: list[Hero], targets: Targets | None) -> None:
-    """A rest brings back spell slots and not sanity, and only the players know which is which."""
-    sheets = filter(None, map(ctx.view.sheet, heroes))
-    spent = (e.name for sheet in sheets for e in sheet.stats if 0 <= e.value < e.full)
-    for name in list(dict.fromkeys(spent))[:_MOST_REFILLS]:
+def _is_their_move(ctx: Ctx, targets: Sequence[Figure], *, heals: bool) -> bool:
+    """On their own turn, a player hurts foes and heals anyone without the GM's approval."""
+    view, fight = ctx.view, ctx.scene.fight
+    hero = next((e for e in view.playable if fight and fight.has_turn(e.id)), None)
+    return bool(hero and (heals or all(usables.are_foes(view, hero, e) for e in targets)))
+
+
+def _offer_to_refill(ctx: Ctx, heroes: list[Hero]) -> None:
+    """Only the players know whether a rest brings back sanity or arrows."""
+    spenders: dict[str, list[Hero]] = {}
+    for hero in filter(ctx.view.sheet, heroes):
+        for stat in (each for each in hero.sheet.stats if 0 <= each.value < each.full):
+            spenders.setdefault(stat.name, []).append(hero)
+    for name in list(spenders)[:_MOST_REFILLS]:
         label = ctx.t("free.button.refill", stat=name)
-        refill = action("heal", targets=targets, stat=name)
+        refill = action("heal", targets=cast.targets_of(spenders[name]), stat=name)
         refill.typed = label
-        ctx.offer(Choice(label, refill, ctx.user))
+        ctx.offer(Choice(label, refill))
+
+
+def _refill_by_resting(sheet: Sheet) -> list[Stat]:
+    """Refill spell slots and the like, and return those that had been spent."""
+    spent = [e for e in sheet.stats if e.value < e.full and _rest_refills().search(e.name)]
+    for each in spent:
+        each.change(each.full)
+    return spent
+
+
+@cache
+def _rest_refills() -> re.Pattern[str]:
+    return re.compile(rf"(?<![a-z]){any_word('rest', ['refills'])}s?(?![a-z])", re.IGNORECASE)
 
 
 def stat_of(hero: Hero, name: str) -> Stat:
@@ -141,7 +179,9 @@ def stat_of(hero: Hero, name: str) -> Stat:
     raise Refusal("free.no_such_stat", name=hero.name, stat=name)
 
 
-def apply(ctx: Ctx, stats: list[tuple[Hero, Stat]], sign: int, by: int | None) -> None:
+def apply(
+    ctx: Ctx, stats: list[tuple[Hero, Stat]], sign: int, by: int | None, *, is_a_rest: bool = False
+) -> None:
     for at, (hero, stat) in enumerate(stats):
         amount = stat.full if by is None else by
         if (sign, stat.name) == (-1, HP):
@@ -150,12 +190,13 @@ def apply(ctx: Ctx, stats: list[tuple[Hero, Stat]], sign: int, by: int | None) -
         hero.played = True
         if sign < 0:
             cast.summon(ctx, hero)
-        now = from_sheet(hero, f" · {stat}")
+        changed = [stat, *(_refill_by_resting(hero.sheet) if is_a_rest else ())]
+        now = from_sheet(hero, "".join(f" · {each}" for each in changed))
+        lost, gained, filled = _HP_MESSAGES if stat.name == HP else _OTHER_MESSAGES
         if at < _MOST_LISTED and by is None:
-            ctx.tell("free.restored", name=hero, now=now)
+            ctx.tell(filled, name=hero, now=now)
         elif at < _MOST_LISTED:
-            lost = "free.hurt" if stat.name == HP else "free.lowered"
-            ctx.tell(lost if sign < 0 else "free.healed", name=hero, amount=amount, now=now)
+            ctx.tell(lost if sign < 0 else gained, name=hero, amount=amount, now=now)
     if stats[_MOST_LISTED:]:
         ctx.tell("free.and_more", count=len(stats) - _MOST_LISTED)
 
