@@ -1,5 +1,6 @@
 """The cards that every system shares, filled with each system's own rows."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -46,7 +47,8 @@ def show_sheet(
     """Given its rows `before` an edit, a long sheet shows only those changed, unless one went."""
     if not (rows := sheet_rows(ctx.view, figure)):
         return
-    if _ROWS_OF_A_SHORT_SHEET < len(before) <= len(rows):
+    lost_a_row = Counter(row.style for row in before) - Counter(row.style for row in rows)
+    if len(before) > _ROWS_OF_A_SHORT_SHEET and not lost_a_row:
         rows = [row for row in rows if row not in before] or rows
     unread = [line for line in unread if not only_particles(line)]
     if figure.hidden:
