@@ -97,4 +97,4 @@ def test_a_count_that_an_older_sheet_has_in_a_name_is_a_stack():
     assert b"potion x4" in game
     table.state = encode(replace(table.stored, game=Raw(game)))
     said = table.say("ann", "/give Bo potion").text
-    assert "Ann has potion x3" in said and "Bo has potion x5" in said
+    assert "Ann now has potion x3" in said and "Bo now has potion x5" in said

@@ -284,7 +284,7 @@ def test_an_approve_button_answers_its_own_request(played):
     played.say("ann", "/item axe+1")
     played.say("ann", "/item bow+1")
     second = played.say("gm", "/ok").replies[0].buttons[1]
-    assert "now has bow+1" in played.press("gm", played.group, second).text
+    assert "gets bow+1" in played.press("gm", played.group, second).text
 
 
 def test_a_removal_with_words_left_over_only_asks(played):
