@@ -58,7 +58,8 @@ def may_be_meant(table: Table, message: Message) -> bool:
 
 
 def _opens_as_a_move(text: str) -> bool:
-    return any(not each.isdisjoint(_verbs()) for each in leading_words(text))
+    has_a_verb = any(not each.isdisjoint(_verbs()) for each in leading_words(text))
+    return has_a_verb or bool(_ending_a_turn().fullmatch(text))
 
 
 @cache

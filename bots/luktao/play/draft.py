@@ -83,8 +83,8 @@ class Step(Struct):
     """What a character said with `/say`, which can be undone though it changes no state."""
     actor: int = 0
     """The character that a button or `/as` has chosen."""
-    target: int = 0
-    """The character that its rolls are aimed at."""
+    targets: list[int] = []
+    """The characters that its rolls are aimed at."""
     secretly: bool = False
     """What is told now is for the speaker and the GM alone."""
     approved: bool = False

@@ -12,7 +12,7 @@ from luktao.slots.rolls import rolls_in
 from luktao.table.actions import Action, action
 from luktao.table.facts import About, Entry, Phrase, Throw, Told, Value
 from luktao.telling.phrases import shown
-from luktao.text.catalog import spellings
+from luktao.text.catalog import languages, spellings
 from luktao.text.fold import name_key
 from luktao_rules.refusal import Refusal
 
@@ -47,11 +47,21 @@ def _as_action(typed: Typed[AnyView], entry: Entry) -> Action | None:
             return read_inner(inner, typed.view.but(secretly=entry.secret), "roll", from_a_sheet)
     if not all(texts := list(map(_notation, thrown))):
         return None
-    request = rolls_in("; ".join(f"{len(list(same))}x {text}" for text, same in groupby(texts)))
+    several = "; ".join(f"{len(list(same))}x {text}" for text, same in groupby(texts))
+    request = rolls_in(" vs ".join(texts) if _were_opposed(entry) else several)
     if request is None:
         return None
     return action(
         "roll/dice", dice=request.rolls[0], more=request.rolls[1:], says=request.says.strip('"')
+    )
+
+
+def _were_opposed(entry: Entry) -> bool:
+    """The journal keeps no `vs`, only the remark on which roll was higher."""
+    remarks = [shown(e.values.get("remark", "")) for e in entry.facts if isinstance(e, Throw)]
+    said = ("roll.verdict.wins", "roll.verdict.draws")
+    return any(
+        t(each) in remark for t in languages().values() for each in said for remark in remarks
     )
 
 

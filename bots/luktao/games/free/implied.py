@@ -10,13 +10,14 @@ from luktao.play import counters
 from luktao.play.naming import by_name
 from luktao.reading.messages import Candidate, Proof, command_in
 from luktao.reading.scanner import Scanner, without_particles
+from luktao.reading.terms import Names
 from luktao.text.catalog import spellings, vocabulary
 from luktao.text.fold import name_key, one_line
 from luktao.text.word_patterns import any_word
+from luktao_rules.free.sheet import Sheet
 from luktao_rules.refusal import Refusal
 
 _GAIN = re.compile(r"(?P<name>.*\S) ?\+(?P<amount>[0-9]{1,6})")
-
 _AWARD = re.compile(r"(?P<before>(?:.* )??)(?P<sign>[-+=]?)(?P<amount>[0-9][0-9,]*)(?P<after>\D*)")
 
 
@@ -41,13 +42,22 @@ def command(view: View, said: str) -> Candidate | None:
     if view.own and sheet.is_for_a_d20 and is_a_skill:
         return Candidate("roll", said)
     if opens_with_a_roll(sheet, said):
-        return Candidate("use", said, Proof.WHOLE)
+        # With words after it, a roll's name may begin an emote, but not once it has a target.
+        is_aimed = _is_aimed(view, sheet, said)
+        return Candidate("roll", said) if is_aimed else Candidate("use", said, Proof.WHOLE)
     if view.is_gm and (for_an_npc := _for_an_npc(view, said)):
         return for_an_npc
     gain = _GAIN.fullmatch(said) if view.own and sheet.is_for_a_d20 else None
     if gain and (stat := sheet.stat(gain["name"])) and not (stat.is_modifier or kind_of(stat.name)):
         return Candidate("heal", f"{stat.name} {gain['amount']}")
     return None
+
+
+def _is_aimed(view: View, sheet: Sheet, said: str) -> bool:
+    """Whether it is one of the sheet's rolls, a foe's name, and then narration."""
+    rolls = Names({each.name: each for each in sheet.rolls}, exact=True)
+    foes = Names(by_name(view, (each for each in view.in_scene if each.is_foe)), exact=True)
+    return bool(Scanner(said).read(rolls, foes) and rolls and foes)
 
 
 def _experience(view: View, said: str) -> str | None:

@@ -27,6 +27,7 @@ from luktao_rules.refusal import Refusal
 _SHORTEST_WORD = 3
 _MOST_ROLLS_TOGETHER = 4
 _MOST_ROLLERS = 12
+_MOST_TARGETS = 6
 _ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th)$")
 _BONUS = re.compile(r"[+-] ?\d")
 
@@ -37,6 +38,7 @@ def attacks(sheet: Sheet) -> list[Roll]:
 
 
 def roller(view: View) -> tuple[View, Sheet]:
+    """The view of whoever the speaker rolls for, and their sheet, even if it is veiled."""
     if npc := npc_rolled_for(view):
         view = view.but(actor=npc.id)
     return view, (view.own and view.known.sheet(view.own)) or Sheet()
@@ -47,19 +49,19 @@ def opens_with_a_roll(sheet: Sheet, text: str) -> bool:
 
 
 def _as_dice(typed: Typed[View], sheet: Sheet, text: str) -> str:
-    """Takes the target out of `Bow + Sneak Attack Ogre`, and puts the Bow's extra damage last."""
+    """Takes the targets out of `Bow + Sneak Attack Ogre`, and puts the Bow's extra damage last."""
     named = Names({each.name: each for each in sheet.rolls}, _MOST_ROLLS_TOGETHER, exact=True)
-    target = Names(by_name(typed.view), optional=True)
+    targets = Names(by_name(typed.view), _MOST_TARGETS, optional=True)
     edges = OneOf(["advantage", "disadvantage"], 2, kind="dice")
-    rest = typed.read_part(text, named, target, edges)
+    rest = typed.read_part(text, named, targets, edges)
     extras = [each for each in named.values if _adds_damage(each)]
     main = [each for each in named.values if each not in extras]
     if main[1:] or not named:
         return text
     first = main[0] if main else extras.pop(0)
-    if not (target or extras):
+    if not (targets or extras):
         return text
-    typed.found["target"] = typed.found.get("target") or target.value
+    typed.found["more_targets"] = ids_of(targets.values) or None
     asked = " ".join([first.name, *edges.values, rest]).strip()
     return "; ".join([asked, *(each.name for each in extras)])
 

@@ -19,7 +19,7 @@ from luktao.reading.commands import Commands
 from luktao.slots.rolls import names_for, rolls_in
 from luktao.table.actions import Action, Choice, action
 from luktao.table.facts import Text
-from luktao.telling.phrases import from_sheet, phrase
+from luktao.telling.phrases import from_sheet, listed, phrase
 from luktao_rules.refusal import Refusal
 
 commands = Commands("free")
@@ -55,27 +55,34 @@ def check_with_its_bonus(ctx: Ctx, roll: Restated) -> Pause | None:
 
 
 @commands.add("attack", "play", needs=cast.anyone)
-def attack(ctx: Ctx, roll: TheirRoll, target: Target = None) -> Pause | None:
+def attack(
+    ctx: Ctx, roll: TheirRoll, target: Target = None, more_targets: list[Hero] | None = None
+) -> Pause | None:
     """Only a roll with a target. It harms nobody until someone says so."""
-    _aim(ctx, target)
+    targets = _aim(ctx, target, more_targets)
     if roll.command == "roll":
         return _with_what(ctx, roll)
     ctx.page.shows_waits = True
-    if target:
-        ctx.tell("free.attacks", name=cast.speaker_name(ctx), target=_with_armour(target))
+    if targets:
+        whom = listed(map(_with_armour, targets))
+        ctx.tell("free.attacks", name=cast.speaker_name(ctx), target=whom)
     return dispatch.run_inner(ctx, roll)
 
 
 @commands.form("use/roll", private=False, needs=cast.anyone, rank=-1)
-def use_roll(ctx: Ctx, roll: NamedRoll, target: Target = None) -> Pause | None:
+def use_roll(
+    ctx: Ctx, roll: NamedRoll, target: Target = None, more_targets: list[Hero] | None = None
+) -> Pause | None:
     """To use a weapon or a spell is to roll it."""
-    _aim(ctx, target)
+    _aim(ctx, target, more_targets)
     return dispatch.run_inner(ctx, roll)
 
 
 @commands.form("roll/aimed", rank=-1)
-def roll_aimed(ctx: Ctx, roll: AimedRoll, target: Hero | None = None) -> Pause | None:
-    return use_roll(ctx, roll, target)
+def roll_aimed(
+    ctx: Ctx, roll: AimedRoll, target: Hero | None = None, more_targets: list[Hero] | None = None
+) -> Pause | None:
+    return use_roll(ctx, roll, target, more_targets)
 
 
 @commands.form("roll/for_npc", rank=-1)
@@ -88,10 +95,13 @@ def use_pool(ctx: Ctx, name: Pool) -> Pause | None:
     return dispatch.run_inner(ctx, action("count", name=name, sign="-", amount=1))
 
 
-def _aim(ctx: Ctx, target: Hero | None) -> None:
+def _aim(ctx: Ctx, target: Hero | None, more: list[Hero] | None) -> list[Hero]:
+    """Set who rolls in this step, and at whom. Returns each target once."""
     if npc := npc_rolled_for(ctx.view):
         ctx.step.actor = npc.id
-    ctx.step.target = target.id if target else 0
+    targets = {each.id: each for each in (target, *(more or ())) if each}
+    ctx.step.targets = list(targets)
+    return list(targets.values())
 
 
 def _with_what(ctx: Ctx, unnamed: Action) -> Pause | None:
