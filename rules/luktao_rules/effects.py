@@ -60,14 +60,14 @@ def change_to(effects: Iterable[Effect], value: str) -> int:
 
 
 def end(effects: list[Effect], is_over: Callable[[Effect], bool]) -> list[Effect]:
-    """Returns those that it took off."""
+    """Take off the effects that are over, and return them."""
     over = list(filter(is_over, effects))
     effects[:] = [each for each in effects if each not in over]
     return over
 
 
 def pass_a_round(effects: list[Effect]) -> list[Effect]:
-    """Returns those that wore off."""
+    """Count a round off each effect that lasts for rounds, and return those that wore off."""
     for each in effects:
         if each.ends == "rounds":
             each.left, each.fresh = each.left - (not each.fresh), False

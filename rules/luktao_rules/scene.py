@@ -59,7 +59,7 @@ AnyCheck = Check[Any]
 
 
 def target_of(check: Check[Target], who: int, ability: str = "") -> int | None:
-    """The lowest that applies, if any does."""
+    """The lowest target that applies to a character, if any does."""
     return min((way.target for way in check.ways_for(who, ability)), default=None)
 
 

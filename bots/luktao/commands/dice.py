@@ -30,6 +30,8 @@ from luktao_rules.scene import target_of
 
 commands = Commands(spotters=[spot_rolls])
 
+_SAVED_OFFERED = 4
+
 
 @commands.form("roll/dice")
 def roll_dice(
@@ -89,7 +91,7 @@ def ask_what_to_roll(ctx: AnyContext, unknown: Says = "") -> Question:
     for choice in on_sheet:
         choice.action = choice.action.filled(says=unknown)
     saved = [name for name in view.listed_saved if name not in [each.label for each in on_sheet]]
-    others = {name: action("roll/saved", name=name) for name in saved[:4]}
+    others = {name: action("roll/saved", name=name) for name in saved[:_SAVED_OFFERED]}
     for text in ctx.system.usual_dice(hero.sheet) if hero and on_sheet else COMMON_DICE:
         others[text] = action("roll/dice", dice=dice_only(text))
     choices = on_sheet + [Choice(label, each, ctx.user) for label, each in others.items()]

@@ -51,7 +51,7 @@ def give(
         return _ask_whom(ctx, giver, party_too=bool(counter and giver))
     if (taker := _holder(ctx, to)) is giver:
         raise Refusal("give.to_oneself")
-    # Or a second character, whose sheet is still free to edit, could supply the first.
+    # An unplayed sheet is free to edit, so a player could use one to enrich their other character.
     is_supplier = giver and taker and taker.owner == giver.owner and not giver.played
     if giver and taker and is_supplier and cast.needs_the_gm(ctx, taker):
         return ForTheGm(giver.id)

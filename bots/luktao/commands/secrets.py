@@ -7,8 +7,8 @@ from luktao.play import dispatch
 from luktao.play.context import AnyContext
 from luktao.play.pauses import Pause, Question
 from luktao.reading.commands import Commands
-from luktao.slots.dice import RollNumber
 from luktao.slots.inner import AnyRoll, HintedRoll
+from luktao.slots.roll_numbers import RollNumber
 from luktao.table.actions import Choice, action
 from luktao.table.facts import Entry
 from luktao.table.view import without_veiled

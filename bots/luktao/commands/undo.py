@@ -16,7 +16,7 @@ from luktao.play.pauses import Blocked, Pause, Question
 from luktao.reading.commands import Commands
 from luktao.reading.slots import a_number
 from luktao.slots.characters import ExactlyAnyone, WhoseMishap
-from luktao.slots.dice import DicelessNumber, HashNumber
+from luktao.slots.roll_numbers import DicelessNumber, HashNumber
 from luktao.table import limits
 from luktao.table.actions import Choice, action
 from luktao.table.codec import decode

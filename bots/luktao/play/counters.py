@@ -35,7 +35,7 @@ def find(view: AnyView, holder: Figure | None, name: str) -> Counter | None:
 
 
 def _only_purse(kept: list[Counter], name: str) -> Counter | None:
-    """`money` means it whatever its currency, and plain coins go into one called `money`."""
+    """The only counter of money, if `name` can mean it: `money` for gold, `coins` for money."""
     purses = [each for each in kept if _is_money(each.name)]
     if len(purses) != 1:
         return None
@@ -85,7 +85,7 @@ def open_for(ctx: AnyContext, holder: Figure | None, name: str) -> Counter:
 
 
 def open_on(ctx: AnyContext, hero: AnyCharacter | None, name: str) -> Counter:
-    """The same, on a character that may be only a copy."""
+    """As `open_for`, on a character that may be a copy awaiting the GM's approval."""
     kept = hero.counters if hero else ctx.game.counters
     on_sheet = ctx.system.counters(hero.sheet) if hero else ()
     if found := find_named((*kept, *on_sheet), name):

@@ -23,7 +23,7 @@ def _sums() -> list[re.Pattern[str]]:
 
 
 def count_money(ctx: AnyContext, hero: AnyCharacter, before: AnyCharacter | None = None) -> None:
-    """What their sheet held `before` stays as it is."""
+    """Move money from a sheet's items and fields to counters, but for what it held `before`."""
     if hero.npc:
         return
     carried = ctx.system.items(hero.sheet)

@@ -104,7 +104,7 @@ def rewrite(carried: list[StackT], written: list[StackT]) -> None:
 
 
 def described(carried: list[StackT], name: str) -> StackT | None:
-    """The one item that has this name with a description, or with another or none."""
+    """The one item whose name differs from `name` only by a description, if there is one."""
     bare = name.partition("(")[0].strip()
     alike = [e for e in carried if _adds_to(e.name, bare) or _adds_to(name, e.name)]
     return alike[0] if len(alike) == 1 else None

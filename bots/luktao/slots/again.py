@@ -26,7 +26,7 @@ def _last_roll(typed: Typed[AnyView]) -> Action | None:
         return None
     if typed.read_part(typed.text, OneOf(["again"], 2, "dice")):
         return None
-    # It is not accepted as naming something, so that without a prefix `roll again` is only talk.
+    # `typed.accept` is not called, so that with no slash `roll again` stays chatter.
     typed.unread, typed.first_chunk_understood = "", True
     recent = islice(view.known.journal(), _ENTRIES_SEARCHED)
     rolls = (each for each in recent if each.numbers and not each.is_a_whisper)

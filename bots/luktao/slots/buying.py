@@ -40,7 +40,7 @@ def _asides() -> re.Pattern[str]:
 
 
 def _after_the_buyer(typed: Typed[AnyView], buyer: Figure) -> str:
-    """Empty if the line is about someone else."""
+    """The line from its verb on, or nothing if someone other than the buyer is its subject."""
     text = plain(typed.text)
     opening = _opening().match(text)
     names = Names(by_name(typed.view, [buyer]), exact=True)
@@ -135,6 +135,6 @@ def _loss(typed: Typed[AnyView]) -> str | None:
 
 
 Bought = Annotated[Action | None, Slot(parse=_gain)]
-"""Beside slots called `counter` and `price`."""
+"""It also fills the command's `counter` and `price` slots."""
 Sold = Annotated[str, Slot(parse=_loss)]
-"""Beside those, and `count`."""
+"""It also fills the command's `counter`, `price` and `count` slots."""

@@ -44,7 +44,7 @@ class _Words:
 
 
 def _name_in(typed: Typed[AnyView], text: str) -> tuple[_Words, str, bool]:
-    """Also says whether some counter has that name already."""
+    """The words around a counter's name, the name, and whether a counter has it already."""
     view = typed.view
     words, known = _Words(view), Names(counters.by_name(view.known), exact=True)
     if not typed.read_part(text, known, *words.terms):
@@ -87,14 +87,11 @@ def _counting(typed: Typed[AnyView]) -> str | None:
         "off": (words.has("off", "drop", "erase") and not amount) or None,
     }
     if amount:
+        sign = "-" if words.has("erase") else re.sub("[−–]", "-", sign)
         typed.found |= {
             "amount": int(amount["count"].replace(",", "")),
             "full": amount["full"] and int(amount["full"]),
-            "sign": "="
-            if amount["full"]
-            else "-"
-            if words.has("erase")
-            else re.sub("[−–]", "-", sign),
+            "sign": "=" if amount["full"] else sign,
             "says": after or None,
         }
     return name or None

@@ -6,11 +6,10 @@ from typing import Annotated
 
 from luktao.play.game_view import AnyView
 from luktao.reading.messages import Candidate, Proof
-from luktao.reading.slots import NothingToActOn, Slot
-from luktao.reading.terms import Names, Number, Pattern, Unclear
+from luktao.reading.slots import Slot
+from luktao.reading.terms import Names, Pattern, Unclear
 from luktao.reading.typed import Typed
 from luktao.slots.rolls import names_for, rolls_in, settled
-from luktao.table.undo import DICELESS_NUMBER
 from luktao.text.catalog import DEFAULT_LANGUAGE, languages
 from luktao_rules.dice.expression import Expression
 from luktao_rules.dice.parse import parse
@@ -19,8 +18,6 @@ from luktao_rules.dice.symbols import folded
 from luktao_rules.refusal import Refusal
 
 _MODIFIER = re.compile(r"[+-][0-9]{1,6}")
-_HASH_NUMBER = re.compile(r"#([0-9]{1,9})(?![0-9]|\.[0-9])")
-_DICELESS_NUMBER = re.compile(f"#?({DICELESS_NUMBER})")
 _INLINE = re.compile(r"\[\[((?:[^\[\]]|\[[^\[\]]{1,40}\]){1,200}?)\]\]")
 _LOOKS_LIKE_DICE = re.compile(r"(?<![a-z])d[0-9]")
 _STARTS_WITH_DICE = re.compile(r"[-+*/(#x\d ]*d ?(?:[\d%]|f(?![a-jl-z]))")
@@ -74,7 +71,7 @@ def _leading_dice(typed: Typed[AnyView]) -> Expression | None:
 
 
 def _dice_after_words(typed: Typed[AnyView]) -> Expression | None:
-    """Nothing is accepted, so that without a prefix `ทอย หลบ 2d6` is only talk."""
+    """This never calls `typed.accept`, so that with no slash `ทอย หลบ 2d6` stays chatter."""
     if not (request := asked_for(typed, words_first=True)):
         return None
     typed.first_chunk_understood = True
@@ -109,7 +106,7 @@ def spot_rolls(line: str) -> list[Candidate]:
 
 
 def _is_just_dice(text: str) -> bool:
-    """In plain notation: `1d20 DC 15` may be the GM telling someone else what to roll."""
+    """Whether it is notation alone. `1d20 DC 15` may be the GM telling someone what to roll."""
     try:
         request = read(text)
     except Refusal:
@@ -138,28 +135,7 @@ def _starts_with_spoken_dice(text: str) -> bool:
     return bool(request and request.rolls[0].has_dice)
 
 
-HashNumber = Annotated[int, Slot(lambda view: Pattern(_HASH_NUMBER, lambda found: int(found[1])))]
-DicelessNumber = Annotated[
-    str, Slot(lambda view: Pattern(_DICELESS_NUMBER, lambda found: found[1]))
-]
 Dice = Annotated[Expression, Slot(parse=_leading_dice)]
 DiceAfterWords = Annotated[Expression, Slot(parse=_dice_after_words)]
 SavedName = Annotated[str, Slot(_named, _not_in_full)]
 Modifier = Annotated[str, Slot(lambda view: Pattern(_MODIFIER, lambda found: found[0]))]
-
-
-def _number_or_latest(typed: Typed[AnyView]) -> int:
-    view = typed.view
-    if (number := typed.found["number"]) is not None:
-        return int(number)
-    if typed.unread:
-        raise NothingToActOn("secret.which", line=view.t.command(typed.word, 12))
-    for entry in view.known.journal() if view.user else ():
-        # A whisper is revealed only by its number.
-        is_meant = entry.secret and (typed.word == "peek" or not entry.is_a_whisper)
-        if is_meant and entry.numbers and view.user in (entry.user, entry.to):
-            return entry.numbers[0]
-    raise NothingToActOn("secret.none_yours")
-
-
-RollNumber = Annotated[int, Slot(lambda view: Number(sign="#"), _number_or_latest)]

@@ -61,9 +61,7 @@ def _money_meant(view: AnyView, text: str, givers: list[Figure]) -> str | None:
 def _after_part_of_a_name(
     typed: Typed[AnyView], text: str, to: Names[int], things: Names[list[str]], *others: Term[Any]
 ) -> str:
-    """Accept part of the taker's name only if the rest is plainly a gift, since ให้ begins much
-    talk.
-    """
+    """Part of the taker's name counts only if the rest is a gift, since ให้ begins much talk."""
     taker = Names({each.name: each.id for each in typed.view.figures}, optional=True)
     had = [(term, term.values.copy()) for term in (things, *others)]
     if not typed.read_part(text, taker, things, *others) and things:
@@ -117,9 +115,8 @@ def _described(typed: Typed[AnyView]) -> str | None:
     taker, everyone = Names(by_name(view), optional=True), Flag("all")
     name = name_and_count(thing)[0]
     is_described = _DESCRIBED.match(thing) or (name != thing and any(map(str.isdigit, name)))
-    if not (is_described and any(map(str.isdigit, thing))) or typed.read_part(
-        whom, taker, everyone
-    ):
+    has_a_number = any(map(str.isdigit, thing))
+    if not (is_described and has_a_number) or typed.read_part(whom, taker, everyone):
         return None
     typed.accept()
     text = f"{taker.value.name} {thing}" if taker.value else typed.text

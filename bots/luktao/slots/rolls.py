@@ -92,15 +92,15 @@ def _ways(view: AnyView, doubt: Ambiguous, names: Mapping[str, str]) -> dict[str
     None at all if one of them is ambiguous too.
     """
     ways = {}
-    for text, hint in doubt.meanings:
+    for meaning in doubt.meanings:
         try:
-            request = rolls_in(text, names)
+            request = rolls_in(meaning.text, names)
         except Ambiguous:
             return {}
         except Refusal:
             continue
         if request:
-            ways[view.t(hint) if hint else _in_short(request)] = request
+            ways[view.t(meaning.hint) if meaning.hint else _in_short(request)] = request
     return ways
 
 

@@ -15,7 +15,7 @@ class Meaning(NamedTuple):
     text: str
     """The whole request, rewritten so that it can mean only this."""
     hint: str = ""
-    """A catalog message that tells it from the others, where its notation would not."""
+    """The id of its button's label, where its notation would not tell it from the others."""
 
 
 class Ambiguous(Refusal):

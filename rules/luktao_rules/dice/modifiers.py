@@ -67,7 +67,7 @@ def read(cursor: Cursor, dice: Dice) -> Dice:
                 dice, first = changed, at
                 break
         else:
-            # `4d6kh3!` has always meant `4d6!kh3`.
+            # The one exception: `4d6kh3!` is read as `4d6!kh3`.
             if not dice.selections or dice.explodes or not cursor.take(_BANG):
                 return dice
             dice = replace(dice, explodes=True)
@@ -78,7 +78,7 @@ def comparison_sign(typed: str | None) -> str:
 
 
 def faces_passing(dice: Dice, faces: Comparison) -> tuple[int, int] | None:
-    """The lowest and the highest."""
+    """The lowest and the highest of the dice's faces that pass, or None if none does."""
     low, high = dice.faces[0], dice.faces[-1]
     edges = low, high, *range(faces.target - 1, faces.target + 2)
     passing = [face for face in edges if low <= face <= high and faces.holds(face)]

@@ -113,7 +113,7 @@ class Terms:
         return bool(found)
 
     def _sign(self, signs: re.Pattern[str]) -> str | None:
-        """Takes it only if an operand follows."""
+        """Take one of the signs at the cursor, but only if an operand follows it."""
         cursor, start = self._cursor, self._cursor.at
         if (found := cursor.take(signs)) and self.has_operand():
             return _SIGNS.get(found[1], found[1])

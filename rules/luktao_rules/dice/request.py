@@ -111,7 +111,7 @@ class _Reader:
                 return None
         self._end_words()
         if (first := self._plans[0]).term is None:
-            # `/roll advantage`. A name that the word begins comes first, so it waits till now.
+            # `/roll advantage` is a d20. This comes last, in case the word began a name.
             if not (words_first and first.edges) or first.words:
                 return None
             first.term = Dice(1, 20)

@@ -104,7 +104,7 @@ NO_WORDS = Vocabulary({"vs": "vs"})
 
 
 def in_symbols(typed: str, vocabulary: Vocabulary) -> tuple[str, Sequence[int]]:
-    """Also gives where in `typed` each position is, that of the end included."""
+    """The text in symbols, and for each position in it, and its end, the position in `typed`."""
     text = folded(typed)
     places: Sequence[int] = range(len(typed) + 1)
     if len(text) < len(typed):

@@ -15,7 +15,7 @@ _LONGEST_NAME = 100
 class Stat(Counter):
     is_modifier: bool = False
     written: str = ""
-    """Where that says more than the value, as `16 (+3)` does."""
+    """The number as it was typed, which may say more than the value, as `16 (+3)` does."""
 
     @property
     def amount(self) -> str:

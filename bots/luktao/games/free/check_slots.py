@@ -3,7 +3,7 @@
 import re
 from typing import Annotated
 
-from luktao.games.free.slots import View, npc_rolled_for
+from luktao.games.free.slots import View, rolled_for
 from luktao.reading.exact import read_inner
 from luktao.reading.slots import Slot
 from luktao.reading.terms import Names, Unclear
@@ -19,7 +19,7 @@ _BONUS = re.compile(r"(?<!\d)[+-][0-9]{1,2}(?!\S)")
 
 
 def _d20_sheet(view: View) -> Sheet | None:
-    figure = npc_rolled_for(view) or view.own
+    figure = rolled_for(view)
     sheet = view.sheet(figure) if figure else None
     return sheet if sheet and sheet.is_for_a_d20 else None
 
@@ -32,7 +32,7 @@ def _modifiers(view: View) -> Names[str]:
 
 def _on_a_d20(typed: Typed[View]) -> Action | None:
     view, name, rest = typed.view, typed.found["roll"], typed.unread
-    figure = npc_rolled_for(view) or view.own
+    figure = rolled_for(view)
     if holds_dice(rest) or not (figure and (sheet := _d20_sheet(view.known))):
         return None
     text = f"1d20+{name} {rest}" if name else _off_the_sheet(sheet, rest, figure.npc)
@@ -51,8 +51,8 @@ def _with_a_save(sheet: Sheet, text: str) -> str | None:
     return f"1d20+{stat.name} {rest}" if stat and stat.is_modifier else None
 
 
-def _once_or_twice(typed: Typed[View]) -> Action | None:
-    """`Dex +2`, from someone whose Dex is +2, may only be saying so."""
+def _with_its_bonus_restated(typed: Typed[View]) -> Action | None:
+    """Ask whether `Dex +2`, from someone whose Dex is +2, adds 2 in all or 2 more."""
     if holds_dice(typed.text) or not (bonus := _BONUS.search(typed.text)):
         return None
     rest, sheet = typed.read(name := _modifiers(typed.view)), _d20_sheet(typed.view)
@@ -66,7 +66,10 @@ def _once_or_twice(typed: Typed[View]) -> Action | None:
 
 
 def _off_the_sheet(sheet: Sheet, text: str, is_an_npcs: bool) -> str | None:
-    """A skill takes the bonus typed, or its ability's. An NPC's sheet leaves out what is +0."""
+    """The roll for a check that the sheet lacks: a d20 with the bonus typed, or its ability's.
+
+    An NPC rolls a bare d20 without either, since a stat block leaves out what is +0.
+    """
     key, skills = name_key(text), vocabulary("skill_of")
     skill = next((each for word, each in skills.items() if key.startswith(word)), "")
     ability = skill.partition(".")[0]
@@ -78,17 +81,17 @@ def _off_the_sheet(sheet: Sheet, text: str, is_an_npcs: bool) -> str | None:
         return f"1d20{bonus[0]} {_BONUS.sub('', text, 1)}"
     modifiers = [each for each in sheet.stats if each.is_modifier]
     meant = [each for each in modifiers if skills.get(name_key(each.name)) == skill]
-    meant += [each for each in modifiers if name_key(each.name) in _ways(ability)]
+    meant += [each for each in modifiers if name_key(each.name) in _spellings_of(ability)]
     if meant:
         return f"1d20+{meant[0].name} {text}"
-    return f"1d20 {text}" if is_an_npcs or (skill and not _ways(ability)) else None
+    return f"1d20 {text}" if is_an_npcs or (skill and not _spellings_of(ability)) else None
 
 
-def _ways(ability: str) -> list[str]:
+def _spellings_of(ability: str) -> list[str]:
     return [each for each in spellings("ability", "names") if ability and each.startswith(ability)]
 
 
 Check = Annotated[Action, Slot(_modifiers, _on_a_d20)]
-Restated = Annotated[Action, Slot(parse=_once_or_twice)]
+Restated = Annotated[Action, Slot(parse=_with_its_bonus_restated)]
 Tapped = Annotated[str, Slot(parse=lambda typed: None)]
 """Only a button fills it."""

@@ -11,6 +11,7 @@ from luktao.play.naming import by_name
 from luktao.reading.messages import Candidate, Proof, command_in
 from luktao.reading.scanner import Scanner, without_particles
 from luktao.reading.terms import Names
+from luktao.slots.dice import holds_dice
 from luktao.text.catalog import spellings, vocabulary
 from luktao.text.fold import name_key, one_line
 from luktao.text.word_patterns import any_word
@@ -57,7 +58,7 @@ def _is_aimed(view: View, sheet: Sheet, said: str) -> bool:
     """Whether it is one of the sheet's rolls, a foe's name, and then narration."""
     rolls = Names({each.name: each for each in sheet.rolls}, exact=True)
     foes = Names(by_name(view, (each for each in view.in_scene if each.is_foe)), exact=True)
-    return bool(Scanner(said).read(rolls, foes) and rolls and foes)
+    return bool(Scanner(said).read(rolls, foes) and rolls and foes) and not holds_dice(said)
 
 
 def _experience(view: View, said: str) -> str | None:

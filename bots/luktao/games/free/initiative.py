@@ -34,12 +34,6 @@ _ROLLS_OFFERED = 3
 _NAME_IN_A_ROLL = re.compile(r"\[([^\]]*)\]")
 
 
-def dice_names(sheet: Sheet) -> dict[str, str]:
-    stats = modifiers.as_they_stand(sheet).stats
-    numbers = {e.name: format(e.value, "+" if e.is_modifier else "") for e in stats}
-    return numbers | {each.name: each.dice for each in sheet.rolls}
-
-
 class InOrder(Combat[Sheet, Scene]):
     pass_message = "free.turn_ended"
     undecided_message = "free.fight_ended"
@@ -114,7 +108,9 @@ def init(ctx: Ctx, heroes: Groups = None, fixed: Fixed = None, how: Notation = "
             raise Refusal("free.init.already", name=hero.name, initiative=placed[hero.id])
     if fight and (new := [each.id for each in heroes if each.id not in fight.fighters]):
         dispatch.perform(ctx, action("fight/add", newcomers=Newcomers(new)))
-    _place(ctx, heroes, how if fixed is None else f"{fixed} {how}" if how else fixed)
+    if fixed is not None and how:
+        fixed, how = None, f"{fixed} {how}"
+    _place(ctx, heroes, how if fixed is None else fixed)
     players, npcs = stage.our_side(ctx.view), stage.foes_on_stage(ctx.view)
     sides = [ids_of(players), [each.id for each in npcs if each.id in placed]]
     if not fight and all(sides) and any(each.is_foe for each in heroes):
@@ -167,7 +163,7 @@ def take_from_plain_roll(ctx: Ctx, results: Sequence[Result], says: str) -> None
 
 @commands.add("init_by_default")
 def init_by_default(ctx: Ctx, heroes: list[Hero]) -> None:
-    """A sheet whose own roll is at fault must not hold the fight up."""
+    """For a missed deadline. If a sheet's own roll is refused, a plain d20 stands in."""
     for group in stage.by_kind(heroes):
         try:
             _place(ctx, group, "")
@@ -200,12 +196,15 @@ def _initiative(ctx: Ctx, group: list[Hero], how: str | int) -> int:
         ctx.tell("free.init.fixed", names=listed(group), initiative=how)
         return how
     sheet = modifiers.as_they_stand(group[0].sheet)
-    stat, names = sheet.stat(how), dice_names(sheet)
+    stat, names = sheet.stat(how), modifiers.dice_names(sheet)
     if stat and not stat.is_modifier and kind_of(how) != "initiative":
         return _initiative(ctx, group, stat.value)
     if re.fullmatch("[0-9]{1,6}", how):
         return _initiative(ctx, group, int(how))
-    how = f"1d20+{how}" if stat else f"1d20{how}" if how.startswith(("+", "-")) else how
+    if stat:
+        how = f"1d20+{how}"
+    elif how.startswith(("+", "-")):
+        how = f"1d20{how}"
     request = rolls_in(f"{_usual(sheet)} {how}" if names_no_roll(how) else how, names)
     if not request or request.says or not is_one_roll(request):
         raise Refusal("free.init.usage", typed=one_line(how, 40))

@@ -19,7 +19,7 @@ def modifiable(sheet: Sheet) -> dict[str, str]:
 
 
 def held(sheet: Sheet, item: str) -> Effect | None:
-    """An item is only its text here, so `Shield AC+2` is read afresh."""
+    """The effect of carrying an item such as `Shield AC+2`, which is read from its name."""
     written = _DIGIT.search(item) and held_effect(item, modifiable(sheet))
     return written.effect if written else None
 
@@ -36,6 +36,13 @@ def as_they_stand(sheet: Sheet) -> Sheet:
     if not (active := in_force(sheet)):
         return sheet
     return Sheet([_changed(each, active) for each in sheet.stats], sheet.rolls)
+
+
+def dice_names(sheet: Sheet) -> dict[str, str]:
+    """What each of the sheet's names stands for in a roll."""
+    stats = as_they_stand(sheet).stats
+    numbers = {e.name: format(e.value, "+" if e.is_modifier else "") for e in stats}
+    return numbers | {each.name: each.dice for each in sheet.rolls}
 
 
 def _changed(stat: Stat, active: list[Effect]) -> Stat:

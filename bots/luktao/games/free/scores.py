@@ -25,7 +25,7 @@ def bare(sheet: Sheet) -> list[Stat]:
 
 @commands.add("add_modifiers")
 def add_modifiers(ctx: Ctx, hero: Hero) -> ForTheGm | None:
-    """Only when asked, since other games roll under the same scores."""
+    """Turn `Str 16` into `Str 16 (+3)`. Only a button does, since other games use bare scores."""
     copy = cast.to_change(ctx, hero)
     for each in bare(copy.sheet):
         score, each.value = each.value, (each.value - _AVERAGE) // 2

@@ -1,4 +1,4 @@
-"""What `/hurt`, `/heal`, `/item` and `/init` take."""
+"""What `/hurt`, `/heal`, `/item` and `/init` take, and whom a roll is for."""
 
 import re
 from typing import Annotated
@@ -82,6 +82,10 @@ def npc_rolled_for(view: View) -> Figure | None:
     fight = view.scene.fight if view.is_gm and not view.actor else None
     turns = fight.yet_to_act() if fight else []
     return next((view[who] for (who,) in turns if view[who].npc), None)
+
+
+def rolled_for(view: View) -> Figure | None:
+    return npc_rolled_for(view) or view.own
 
 
 def _items(typed: Typed[View]) -> list[Stack]:

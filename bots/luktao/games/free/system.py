@@ -17,7 +17,7 @@ from luktao.games.free import (
     upkeep,
 )
 from luktao.games.free.powers import FreePowers
-from luktao.games.free.slots import View, npc_rolled_for
+from luktao.games.free.slots import View, npc_rolled_for, rolled_for
 from luktao.games.free.upkeep import Ctx, Hero
 from luktao.play import cards, fights, stacks
 from luktao.play.rolls import COMMON_DICE
@@ -36,6 +36,10 @@ from luktao_rules.refusal import Refusal
 from luktao_rules.stack import Stack
 
 _STATS_A_ROW = 3
+
+
+def _is_an_open_roll(ctx: Ctx) -> bool:
+    return ctx.step.action.word == "roll" and not ctx.in_secret
 
 
 class Free(System[Sheet, Scene]):
@@ -148,13 +152,11 @@ class Free(System[Sheet, Scene]):
         return sheet.effects
 
     def rolls_for(self, ctx: Ctx) -> Figure | None:
-        is_open_roll = ctx.step.action.word == "roll" and not ctx.in_secret
-        return npc_rolled_for(ctx.view) if ctx.is_gm and is_open_roll else None
+        return npc_rolled_for(ctx.view) if ctx.is_gm and _is_an_open_roll(ctx) else None
 
     def after_dice(self, ctx: Ctx, results: Sequence[Result], says: str) -> None:
-        is_open_roll = ctx.step.action.word == "roll" and not ctx.in_secret
-        view = ctx.view
-        if figure := npc_rolled_for(view) or view.own:
+        view, is_open_roll = ctx.view, _is_an_open_roll(ctx)
+        if figure := rolled_for(view):
             modifiers.tell_of_a_roll(ctx, ctx[figure.id], [each.expression for each in results])
         if figure and is_open_roll:
             amounts.offer(ctx, ctx[figure.id], results, says)
@@ -177,7 +179,7 @@ class Free(System[Sheet, Scene]):
 
     def dice_names(self, view: View) -> dict[str, str]:
         sheets = map(view.sheet, filter(None, (view.own, npc_rolled_for(view))))
-        return {k: v for each in sheets if each for k, v in initiative.dice_names(each).items()}
+        return {k: v for each in sheets if each for k, v in modifiers.dice_names(each).items()}
 
     def roll_choices(self, hero: Hero) -> list[Choice]:
         """A skill that is not on the sheet is rolled bare, or with one of its abilities."""
