@@ -48,7 +48,7 @@ def npc(
     elif ctx.scene.fight:
         ctx.offer(join)
     elif any(each.is_foe for each in cast_so_far):
-        ctx.offer(ctx.button("button.fight", "fight"))
+        ctx.offer(ctx.button("button.fight", "fight", just_made=newcomers))
     return None
 
 

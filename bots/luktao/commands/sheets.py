@@ -60,11 +60,19 @@ def new_from_sheet(
         ctx.tell("character.made", name=hero, player=ctx.person(owner))
         ctx.system.house.sheet_written(ctx, hero)
         cards.show_sheet(ctx, hero, written.unread)
+        ctx.offer(*(_renaming(ctx, hero, *each) for each in written.other_splits))
         for each in first_tries[:1]:
             label = ctx.t("button.remove_the_other", name=each.name)
             ctx.offer(Choice(label, action("remove", heroes=[each.id]), owner))
     ctx.offer(*ctx.system.suggestions(ctx.view, hero))
     return None
+
+
+def _renaming(ctx: AnyContext, hero: AnyCharacter, name: str, ability: str) -> Choice:
+    """A button that moves words between a character's name and its first ability's."""
+    renamed = ctx.system.abilities(hero.sheet)[0].name, ability
+    mend = action("edit", hero=hero, changes=Written(None, name, renamed=renamed))
+    return Choice(ctx.t("button.name_is", name=name), mend, hero.owner)
 
 
 @commands.form("new/ready")

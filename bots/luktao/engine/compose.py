@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from luktao.chat.events import Message, Person, Place, Tap
 from luktao.chat.replies import MOST_BUTTONS, MOST_MENTIONS, Reply
 from luktao.engine import own_words, taps
-from luktao.play import waits
+from luktao.play import fights, waits
 from luktao.play.context import AnyContext
 from luktao.play.draft import Page
 from luktao.play.wait import POST, REQUEST, TURN, Wait
@@ -146,15 +146,24 @@ def _pressing(awaited: list[Wait]) -> list[Wait]:
     return [wait for wait in awaited if wait.kind != TURN] if held_up else awaited
 
 
+def _players_turns(ctx: AnyContext, awaited: list[Wait]) -> list[Wait]:
+    """Less the NPCs' turns, and any that a missed deadline has handed to the GM."""
+    turns = (wait for wait in awaited if waits.message_for(ctx, wait) == TURN)
+    return [wait for wait in turns if any(each.owner for each in wait.characters)]
+
+
 def _likely_moves(ctx: AnyContext, awaited: list[Wait]) -> list[Choice]:
     """Buttons for the reply: the likeliest moves of each person's most pressing wait."""
     pressing = _pressing(awaited)
     firsts = {tuple(waits.users(ctx, wait)): wait.key for wait in reversed(pressing)}
     offered = [wait for wait in pressing if wait.key in firsts.values()][:_MOVES_SHOWN]
     each = min(_MOVES_FOR_ONE_WAIT, _MOVES_SHOWN // len(offered))
+    shared: list[Choice] = []
     if len(offered) > 1 and offered[-1].kind == TURN:
-        each = 1
-    choices, more = [], len(offered) < len(awaited)
+        each, shared = 1, fights.shared_moves(ctx.view, _players_turns(ctx, pressing))
+        sharing = {who for move in shared for who in move.characters}
+        offered = [e for e in offered if e.kind != TURN or e.characters[0].id not in sharing]
+    choices, more = shared, len(offered) < len(awaited)
     for wait in offered:
         room = max(each, 2) if wait.for_gm else each
         moves = waits.moves(wait, room + 1)

@@ -30,6 +30,14 @@ class Combat(Generic[SheetT, SceneT]):
         """What a fighter or team can do with its turn. The likely move first."""
         return [Choice(view.t("button.pass"), action("pass"), characters=tuple(unit))]
 
+    def shared_moves(self, view: GameView[SheetT, SceneT], units: list[list[int]]) -> list[Choice]:
+        """Buttons that any of these allies may tap for their turn, in place of one each."""
+        return []
+
+    def leader(self, view: GameView[SheetT, SceneT], members: list[int]) -> int | None:
+        """The member whom a team is named after. None while that is unsettled or secret."""
+        return members[0]
+
     def play_turn(self, ctx: Context[SheetT, SceneT], unit: list[int]) -> bool:
         """Spend the turn of someone who is not there to. False if they just pass."""
         return False

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import chain
 from typing import Protocol, TypeVar
 
 from msgspec.structs import replace
@@ -24,6 +25,7 @@ from luktao_rules.turns import AnyFight
 FightT = TypeVar("FightT", covariant=True)
 
 _FIGHT = "fight "
+_MEMBERS_NAMED = 3
 
 
 class _Scene(Protocol[FightT]):
@@ -116,9 +118,15 @@ def targets(fight: AnyFight, who: int) -> list[int]:
 
 
 def unit_name(view: AnyView, unit: list[int]) -> Text:
+    """A team of three or more is named after its leader, and any other after its members."""
     if len(unit) == 1:
         return as_text(view[unit[0]])
-    names = joined("+", (view[who] for who in (unit if len(unit) == 2 else unit[:1])))
+    leader = view.system.combat.leader(view, unit)
+    members = [view[who] for who in sorted(unit, key=lambda who: who != leader)]
+    if leader is not None and len(unit) > 2:
+        names = as_text(members[0])
+    else:
+        names = joined("+", [*members[:_MEMBERS_NAMED], *["…"] * (len(unit) > _MEMBERS_NAMED)])
     return inside(lambda names: view.t("team.name", names=names), names)
 
 
@@ -190,6 +198,16 @@ def turn_waits(ctx: AnyContext) -> list[Wait]:
         )
         for unit in fight.yet_to_act()
     ]
+
+
+def shared_moves(view: AnyView, turns: list[Wait]) -> list[Choice]:
+    """For each side, the buttons that its players share."""
+    fight: AnyFight = view.scene.fight
+    sides: dict[int, list[list[int]]] = {}
+    for unit in ([each.id for each in wait.characters] for wait in turns):
+        sides.setdefault(fight.fighters[unit[0]].side, []).append(unit)
+    shared = (view.system.combat.shared_moves(view, units) for units in sides.values())
+    return while_waiting(fight_key(fight), chain.from_iterable(shared))
 
 
 def _turn_moves(view: AnyView, unit: list[int]) -> list[Choice]:

@@ -42,6 +42,8 @@ class Written(Struct, omit_defaults=True):
     """The label of a field to remove."""
     renamed: tuple[str, str] | None = None
     """An ability's name, and its new one."""
+    other_splits: list[tuple[str, str]] = []
+    """If only a space parted the name from the first ability: what else the two could be."""
 
 
 class System(ABC, Generic[SheetT, SceneT]):

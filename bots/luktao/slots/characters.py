@@ -8,7 +8,7 @@ from luktao.play.cast import Targets
 from luktao.play.fights import fighters, standing
 from luktao.play.game_view import AnyView, GameView
 from luktao.play.lookup import Named
-from luktao.play.naming import by_name, groups_by_name
+from luktao.play.naming import by_name, by_part_of_name, groups_by_name
 from luktao.reading.slots import Menu, Slot
 from luktao.reading.terms import Flag, Folded, Names
 from luktao.reading.typed import Typed
@@ -16,6 +16,7 @@ from luktao.table import limits
 from luktao.table.figure import Figure
 from luktao.table.game import AnyCharacter, SceneT, SheetT
 from luktao.text.fold import one_line
+from luktao.text.thai import dictionary
 from luktao_rules.refusal import Refusal
 from luktao_rules.turns import AnyFight
 
@@ -191,6 +192,11 @@ def _known_rivals(typed: Typed[AnyView]) -> object:
     view, rivals = typed.view, typed.found["rivals"]
     if typed.unread and not rivals and all(each is view.own for each in view.in_scene):
         raise Refusal("character.unknown", typed=typed.unknown)
+    if rivals and view.is_gm and not (view.own or view.actor or rivals[1:]) and rivals[0].npc:
+        # In `/contest Voss stares down Molly`, the narration names the other side.
+        told = Names(by_name(view, stage.party(view)), exact=True).anywhere(within_words=True)
+        typed.read_part(typed.unread, told)
+        return [*rivals, *told.values]
     return rivals
 
 
@@ -207,6 +213,29 @@ def _foes(view: AnyView) -> Names[Figure]:
     return names.anywhere(within_words=True)
 
 
+def _attackers(view: AnyView) -> Names[Figure]:
+    """Anyone's whole name, and for the GM a part of the name of any NPC that is fighting."""
+    parts = by_part_of_name(view, fighters(view)) if view.is_gm else {}
+    return Names(parts | by_name(view), exact=True)
+
+
+def _opening_name(typed: Typed[AnyView]) -> Figure | None:
+    """The speaker's fighter with whose name the narration begins, if any."""
+    words, names = Folded((typed.story or typed.unread).split()), _attackers(typed.view)
+    found = [
+        (end, each)
+        for end, each in names.matches(words, 0)
+        if each in fighters(typed.view) and _ends_a_word(words, end)
+    ]
+    return max(found, key=lambda each: each[0])[1] if found else None
+
+
+def _ends_a_word(words: Folded, end: int) -> bool:
+    """Thai has no spaces, so there the dictionary must know no longer word: กระ of กระโดด."""
+    text, ends = words.text, range(end + 1, words.ends[words.chunk_at(end - 1)] + 1)
+    return not ends or not (text[:end].isascii() or any(text[:at] in dictionary() for at in ends))
+
+
 def _attacked(typed: Typed[AnyView]) -> Figure | None:
     """The target. Where the GM names two enemies, as in `/attack Boss Ann`, the first attacks.
 
@@ -214,6 +243,8 @@ def _attacked(typed: Typed[AnyView]) -> Figure | None:
     """
     view, found = typed.view, typed.found
     first: Figure | None = found["target"]
+    if view.is_gm and not found["other"] and first not in fighters(view):
+        found["other"] = _opening_name(typed)
     if not (first and view.is_gm and first in fighters(view)):
         return first
     second: Figure | None = found["other"]
@@ -234,3 +265,4 @@ def _attacked(typed: Typed[AnyView]) -> Figure | None:
 
 
 Foe = Annotated[AnyCharacter | None, Slot(_foes, _attacked)]
+Attacker = Annotated[AnyCharacter | None, Slot(_attackers)]

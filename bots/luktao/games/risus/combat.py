@@ -15,7 +15,7 @@ from luktao.play.pauses import Question
 from luktao.play.wait import Wait
 from luktao.reading.commands import Commands
 from luktao.reading.slots import Says, Switch
-from luktao.slots.characters import ExactlyAnyone, Foe, Rivals, one_of
+from luktao.slots.characters import Attacker, Foe, Rivals, one_of
 from luktao.table.actions import Choice, action
 from luktao.telling.phrases import about, as_text, phrase
 from luktao_rules.refusal import Refusal
@@ -31,11 +31,15 @@ def attack(
     ctx: Ctx,
     target: Foe = None,
     using: FighterWish = ANY,
-    other: ExactlyAnyone = None,
+    other: Attacker = None,
     choose: Switch = False,
     says: Says = "",
+    shared_in_round: int = 0,
 ) -> Question | None:
+    """A button that players share lasts one round, and rolls the tapper's best cliché."""
     fight, scene, view = fights.running(ctx.scene), ctx.scene, ctx.view
+    if shared_in_round not in (0, fight.round):
+        raise Refusal("tap.stale")
     hero = fights.attacker(
         ctx, target, other, lambda e: using.suits(e) and not scene.exchange_of(e.id)
     )
@@ -47,6 +51,7 @@ def attack(
         choices = menus.target_choices(view, unit, free, ctx.step.action)
         return Question("fight.attack_whom", turn(choices), name=hero)
     exchanges.require_free(scene, Exchange(0, hero.id, target.id))
+    using = Wish(_best(hero).cliche) if shared_in_round and not unit[1:] else using
     cliche = NO_CLICHE if unit[1:] else None if choose else using.cliche_of(view, hero)
     if cliche is None:
         again = ctx.step.action.filled(target=target, choose=False)

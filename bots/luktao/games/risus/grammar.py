@@ -34,6 +34,9 @@ _GEAR_ENDS = re.compile(r";|,(?!\d{3})|(?:(?<=\+\d)|(?<=\d\))) (?![x×]? ?\d)")
 _ONLY_A_RATING = re.compile(rf"{RATING.pattern} ?(?:[,;.]|$)")
 _NAME_ENDS = re.compile(r" ?: ?| [-–—] ")
 _HEADING = re.compile(r"[^:()\[\]\d]{1,40}: ?(?=[^\W\d])")
+_ENDS_IN_THAI = re.compile(r" [ก-๛]{3,}$")
+_CAPITALS_THEN_NONE = re.compile(r"((?:[A-Z]\S* )+)[a-z][^A-Z]*")
+_OTHER_SPLITS = 2
 _PROSE = ("description", "hook", "tale", "note")
 _GEAR_FIELDS = ("tools", "bonus_gear")
 
@@ -87,8 +90,23 @@ def name_ends(before_rating: str, *, split: bool, npc: bool) -> re.Match[str] | 
     if ends or not split:
         return ends
     # A Thai cliché has no spaces in it, but `/npc Dire Wolf(4)` is all one name.
-    by_space = None if npc and before_rating.isascii() else re.search(" ", before_rating)
+    by_space = None if npc and before_rating.isascii() else _likeliest_space(before_rating)
     return re.search(", ", before_rating) or by_space
+
+
+def _likeliest_space(words: str) -> re.Match[str] | None:
+    """The last in Thai, the one where capitals stop in `Big Tom brawler`, or else the first."""
+    spaces = list(re.finditer(" ", words))
+    if _ENDS_IN_THAI.search(words):
+        return spaces[-1]
+    capitalised = _CAPITALS_THEN_NONE.fullmatch(words)
+    return spaces[capitalised[1].count(" ") - 1] if capitalised else next(iter(spaces), None)
+
+
+def _other_splits(words: str, taken: re.Match[str]) -> list[tuple[str, str]]:
+    spaces = [each for each in re.finditer(" ", words) if each.start() != taken.start()]
+    splits = [(words[: each.start()], words[each.end() :]) for each in spaces]
+    return splits[:_OTHER_SPLITS] if taken[0] == " " else []
 
 
 def read_gear(text: str) -> list[Gear]:
@@ -151,8 +169,10 @@ class _Reader:
             return [first, *rest]
         head = opening.text
         rated = RATING.search(head if any(map(RATING.search, rest)) else bracketed(head))
-        if rated and (ends := name_ends(head[: rated.start()].strip(), split=split, npc=npc)):
+        words = head[: rated.start()].strip() if rated else ""
+        if ends := name_ends(words, split=split, npc=npc):
             self.written.name = _without_name_label(first[: ends.start()])
+            self.written.other_splits = _other_splits(words, ends)
             return [first[ends.end() :], *rest]
         if rated and not opening.labels:
             return [first, *rest]

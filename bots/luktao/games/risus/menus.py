@@ -17,6 +17,7 @@ from luktao_rules.risus.scene import Fight
 
 _CLICHES_SHOWN = 4
 _TARGETS_SHOWN = 4
+_TARGETS_SHARED = 3
 
 
 def _buttons(hero: Figure, move: Action, wishes: dict[str, Wish]) -> list[Choice]:
@@ -34,7 +35,12 @@ def cliches(view: View, hero: Figure, move: Action, wish: Wish = ANY) -> list[Ch
         return _buttons(
             hero, move, {view.t("risus.button.none" if sheet else "risus.button.best"): wish}
         )
-    return _buttons(hero, move, {str(c): replace(wish, cliche=c.name) for c in sheet.usable()})
+    ways = {_label(view, str(e), wish.pump): replace(wish, cliche=e.name) for e in sheet.usable()}
+    return _buttons(hero, move, ways)
+
+
+def _label(view: View, cliche: str, pump: int) -> str:
+    return view.t("risus.button.pump", cliche=cliche, count=pump) if pump else cliche
 
 
 def boosts(view: View, hero: Figure, cliche: str, move: Action) -> list[Choice]:
@@ -42,14 +48,14 @@ def boosts(view: View, hero: Figure, cliche: str, move: Action) -> list[Choice]:
     sheet, t = view.sheet(hero), view.t
     if not sheet or not (found := sheet.find(cliche)):
         return []
-    wishes = {f"{t.option('pump')} {n}": Wish(cliche, pump=n) for n in (1, 2) if n <= found.dice}
+    wishes = {_label(view, cliche, n): Wish(cliche, pump=n) for n in (1, 2) if n <= found.dice}
     if sheet.lucky_left:
-        wishes[t.option("lucky")] = Wish(cliche, lucky=True)
+        wishes[f"{cliche} {t.option('lucky')}"] = Wish(cliche, lucky=True)
     if sheet.quest_left and options.is_on(view, options.QUESTING):
-        wishes[t.option("quest")] = Wish(cliche, quest=True)
+        wishes[f"{cliche} {t.option('quest')}"] = Wish(cliche, quest=True)
     for gear in [each for each in sheet.gear if each.bonus][:1]:
-        wishes[str(gear)] = Wish(cliche, gear=(gear.name,))
-    return _buttons(hero, move, {f"{cliche} {word}": wish for word, wish in wishes.items()})
+        wishes[f"{cliche} {gear}"] = Wish(cliche, gear=(gear.name,))
+    return _buttons(hero, move, wishes)
 
 
 def best_boosted(view: View, hero: Figure, move: Action) -> list[Choice]:
@@ -96,30 +102,49 @@ def typed_move(view: View, move: Action) -> list[str]:
     wish = move.slots.get("using")
     cliche = (wish.cliche or "") if isinstance(wish, Wish) else ""
     if move.word == "attack" and (target := view.figure(move.slots.get("target", 0))):
-        return ["attack", target.name, cliche]
+        fight = fights.running(view.scene)
+        has_allies = any(who not in fight.unit(target.id) for who in fight.allies(target.id))
+        is_one_of_several = has_allies and "shared_in_round" in move.slots
+        return ["attack"] if is_one_of_several else ["attack", target.name, cliche]
     if move.word == "defend":
         return ["defend", cliche]
     return ["roll", cliche] if move.word in ("roll", "try") else []
 
 
 def _attacks(view: View, hero: Figure, targets: list[int]) -> Iterator[Choice]:
-    """With several enemies the choice is whom to attack, and with one it is how."""
-    attack, label = action("attack"), _attack_label(view, targets[0])
-    first = attack.filled(target=targets[0])
-    best, *others = cliches(view, hero, first)[: _CLICHES_SHOWN - 1]
-    yield replace(best, label=f"{label} · {best.label}" if others else label)
-    yield from target_choices(view, [hero.id], targets[1:_TARGETS_SHOWN], attack)
-    for way in others if targets[1:] else others + best_boosted(view, hero, first):
+    """Every enemy with the best cliché, and then the first enemy with the next best."""
+    for target in targets[:_TARGETS_SHOWN]:
+        best, *others = cliches(view, hero, action("attack", target=target))
+        label = _attack_label(view, target)
+        yield replace(best, label=f"{label} · {best.label}" if others else label)
+    first, label = action("attack", target=targets[0]), _attack_label(view, targets[0])
+    for way in cliches(view, hero, first)[1 : _CLICHES_SHOWN - 1]:
         yield replace(way, label=f"{label} · {way.label}")
 
 
+def _likeliest_targets(view: View, fight: Fight, allies: list[int]) -> list[int]:
+    """Those whom they last rolled against come first."""
+    rivals = {fight.condition(who).rival for who in allies}
+    return sorted(free_targets(view, fight, allies[0]), key=lambda e: not rivals & {*fight.unit(e)})
+
+
+def shared_attacks(view: View, units: list[list[int]]) -> list[Choice]:
+    """A button for each enemy. One fighter with one enemy keeps a button of their own."""
+    fight, allies = fights.running(view.scene), [who for unit in units for who in unit]
+    targets = _likeliest_targets(view, fight, allies)[:_TARGETS_SHARED]
+    if not (units[1:] or targets[1:]):
+        return []
+    choices = target_choices(view, allies, targets, action("attack", shared_in_round=fight.round))
+    sheets = (view.sheet(view[unit[0]]) for unit in units if not unit[1:])
+    if any(sheet and sheet.usable()[1:] for sheet in sheets):
+        return [replace(e, label=view.t("risus.button.with_best", attack=e.label)) for e in choices]
+    return choices
+
+
 def turn(view: View, unit: list[int]) -> Iterator[Choice]:
-    """One at a time, since most replies show only the first."""
     fight, hero, t, attack = fights.running(view.scene), view[unit[0]], view.t, action("attack")
     team = fight.full_team(hero.id)
-    targets = [] if is_busy(view, fight, unit) else free_targets(view, fight, hero.id)
-    rival = fight.condition(hero.id).rival
-    targets.sort(key=lambda each: rival not in fight.unit(each))
+    targets = [] if is_busy(view, fight, unit) else _likeliest_targets(view, fight, unit)
     if team or not targets:
         yield from target_choices(view, unit, targets[:_TARGETS_SHOWN], attack)
     else:

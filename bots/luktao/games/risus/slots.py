@@ -16,14 +16,15 @@ from luktao.play import cast, fights
 from luktao.play.cast import Targets
 from luktao.play.lookup import find_named
 from luktao.reading.exact import read_inner
+from luktao.reading.messages import Candidate
 from luktao.reading.narration import without_quotes
-from luktao.reading.scanner import only_particles, split_at, without_particles
+from luktao.reading.scanner import Scanner, only_particles, split_at, without_particles
 from luktao.reading.slots import Menu, NothingToActOn, Slot
 from luktao.reading.terms import Names, Number, OneOf
 from luktao.reading.typed import Typed
 from luktao.slots.belongings import new_thing
 from luktao.slots.characters import WHOM, TargetTerms, on_sheets, one_of
-from luktao.slots.dice import holds_dice
+from luktao.slots.dice import holds_dice, starts_with_dice
 from luktao.table import limits
 from luktao.table.actions import Action
 from luktao.table.figure import Figure
@@ -94,21 +95,24 @@ def _names_whose_dice(typed: Typed[View]) -> Wish | None:
         return None
     if typed.guessed and holds_dice(typed.unread):
         return None
-    if wish.cliche and typed.unread and _has_other_dice(typed, wish.cliche):
+    if wish.cliche and _has_other_dice(typed, wish):
         raise Refusal("risus.roll.dice_too")
     without = wish.cliche is not None and to_defend(view)
     return wish if wish.cliche or without or typed.found["hero"] else None
 
 
-def _has_other_dice(typed: Typed[View], name: str) -> bool:
-    """`/roll Cook 3d6` only repeats the dice of Cook(3)."""
-    if not holds_dice(without_quotes(typed.unread)):
-        return False
-    sheets = filter(None, map(typed.view.sheet, rollers(typed.view)))
-    return not any(
-        (found := each.find(name)) and typed.unread == f"{found.dice}d{found.sides}"
-        for each in sheets
-    )
+def _has_other_dice(typed: Typed[View], wish: Wish) -> bool:
+    """The +1 of `Cook 3d6+1` could be a die or a point, so those are other dice too."""
+    text = RATING.sub("", typed.text) if wish.bonuses else typed.unread
+    return holds_dice(without_quotes(text))
+
+
+def implied_roll(view: View, said: str) -> Candidate | None:
+    """`/Cook 3d6` is `/roll Cook 3d6`, from someone who has that cliché."""
+    cliche = on_sheets(view, rollers(view), view.system.abilities)
+    cliche.exact = cliche.optional = True
+    rest = Scanner(said).read(cliche)
+    return Candidate("roll", said) if cliche and starts_with_dice(rest) else None
 
 
 def _only_their_cliche(typed: Typed[View]) -> Wish | None:

@@ -41,6 +41,8 @@ from luktao_rules.risus.sheet import Cliche, Gear, Sheet
 
 class _Combat(Combat[Sheet, Scene]):
     turn_moves = staticmethod(menus.turn)
+    shared_moves = staticmethod(menus.shared_attacks)
+    leader = staticmethod(teamwork.known_leader)
     play_turn = staticmethod(combat.play_turn)
     withdraw = staticmethod(combat.withdraw)
 
@@ -104,6 +106,7 @@ class Risus(System[Sheet, Scene]):
     glance_rows = staticmethod(wording.glance_rows)
     party_rows = staticmethod(wording.party_rows)
     typed_move = staticmethod(menus.typed_move)
+    implied_command = staticmethod(slots.implied_roll)
     checks = checking.RisusChecks()
     tidy = staticmethod(combat.carry_on)
     combat = _Combat()

@@ -285,6 +285,15 @@ def _wait_of(ctx: Ctx, fight: Fight, team: Team) -> Wait | None:
     return Wait(f"leader {team.id}", "risus.wait.leader", name, members, candidates, default)
 
 
+def known_leader(view: View, members: list[int]) -> int | None:
+    fight = running(view.scene)
+    if (team := fight.full_team(members[0])) is None:
+        return members[0]
+    sheets = {who: sheet for who in team.members if (sheet := view.sheet(view[who]))}
+    is_open = team.has_rolled or len(sheets) == len(team.members)
+    return teams.leader(fight, sheets, team) if is_open else None
+
+
 def hands(ctx: Ctx, fight: Fight, member: int) -> dict[int, Hand]:
     """What each of a team would roll now, the leader first."""
     moves = exchanges.side_moves(fight, ctx.sheets, member, Move())

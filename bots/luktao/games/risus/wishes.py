@@ -17,6 +17,7 @@ from luktao.reading.terms import Flag, Folded, Names, Number, Pattern, Term
 from luktao.slots.characters import on_sheets
 from luktao.table.figure import Figure
 from luktao.text.catalog import vocabulary
+from luktao.text.fold import name_key
 from luktao_rules.refusal import Refusal
 from luktao_rules.risus import rolling
 from luktao_rules.risus.rolling import NO_CLICHE, Move
@@ -125,6 +126,9 @@ class WishTerms:
         )
         known = view.known
         sheets = list(filter(None, map(known.sheet, heroes)))
+        for own in (cliche for sheet in sheets for cliche in sheet.cliches):
+            # `Cook 3d6` only repeats the dice of Cook(3).
+            self.cliche.take_for(name_key(f"{own.name}{own.dice}d{own.sides}"), own.name)
         self._lucky_name = Names({s.lucky_name: 1 for s in sheets if s.lucky_name}, exact=True)
         self._pump, self._bonus = _Pump(), _Bonus(most=_MOST_GEAR_A_ROLL)
         self._lucky = Number(after="lucky", default=1, sign="+", most=2)

@@ -12,7 +12,7 @@ from luktao.play.fights import running
 from luktao.play.pauses import Blocked, Pause, Question
 from luktao.reading.commands import Commands
 from luktao.reading.slots import Says, Switch
-from luktao.slots.characters import ExactlyAnyone, Foe
+from luktao.slots.characters import Attacker, Foe
 from luktao.table.actions import Action, action
 from luktao.table.facts import Value
 from luktao.telling.phrases import shown
@@ -83,7 +83,7 @@ def attack(
     skill: FightersSkill = "",
     bare_hands: Switch = False,
     pierce: Switch = False,
-    other: ExactlyAnyone = None,
+    other: Attacker = None,
     says: Says = "",
 ) -> Pause | None:
     def has_all_named(hero: Hero) -> bool:
