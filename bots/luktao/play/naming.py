@@ -9,7 +9,6 @@ from luktao.play import counters, usables
 from luktao.play.game_view import AnyView
 from luktao.reading.loose import senses
 from luktao.reading.loose.lexicon import lexicon
-from luktao.reading.terms import MARK
 from luktao.table.figure import Figure
 from luktao.text.catalog import spellings
 from luktao.text.fold import name_key
@@ -67,24 +66,6 @@ def by_name(view: AnyView, among: Iterable[Figure] | None = None) -> dict[str, F
         if theirs := [each for each in view.owned_by(user) if each.id in ids]:
             named[mention] = theirs[0]
     return named
-
-
-def by_part_of_name(view: AnyView, among: Iterable[Figure]) -> dict[str, Figure]:
-    """Voss for Captain Voss, and เล้ง for เฮียเล้ง. A part that several have is left out."""
-    owners: dict[str, dict[int, Figure]] = defaultdict(dict)
-    for name, each in by_name(view, among).items():
-        for part in _parts_of(name):
-            owners[part][each.id] = each
-    return {part: one for part, each in owners.items() for one in each.values() if len(each) == 1}
-
-
-def _parts_of(name: str) -> list[str]:
-    if name.isascii():
-        parts = [each for each in name.split() if not each.islower() or name.islower()]
-    else:
-        cuts = (at for at in range(1, len(name)) if not MARK.match(name, at))
-        parts = [part.strip() for at in cuts for part in (name[:at], name[at:])]
-    return [each for each in parts if len(each) > 2 and each.lower() != "the"]
 
 
 def _distance(view: AnyView, figure: Figure) -> tuple[bool, bool, bool]:

@@ -5,20 +5,18 @@ from typing import Annotated, Any
 
 from luktao.play import cast, stage
 from luktao.play.cast import Targets
-from luktao.play.fights import fighters, standing
+from luktao.play.fights import standing
 from luktao.play.game_view import AnyView, GameView
 from luktao.play.lookup import Named
-from luktao.play.naming import by_name, by_part_of_name, groups_by_name
+from luktao.play.naming import by_name, groups_by_name
 from luktao.reading.slots import Menu, Slot
-from luktao.reading.terms import Flag, Folded, Names
+from luktao.reading.terms import Flag, Names
 from luktao.reading.typed import Typed
 from luktao.table import limits
 from luktao.table.figure import Figure
 from luktao.table.game import AnyCharacter, SceneT, SheetT
 from luktao.text.fold import one_line
-from luktao.text.thai import dictionary
 from luktao_rules.refusal import Refusal
-from luktao_rules.turns import AnyFight
 
 _SHORTEST_END_OF_A_NAME = 3
 
@@ -201,68 +199,3 @@ def _known_rivals(typed: Typed[AnyView]) -> object:
 
 
 Rivals = Annotated[list[AnyCharacter], Slot(_rivals, _known_rivals, _ask_for_a_rival)]
-
-
-def _foes(view: AnyView) -> Names[Figure]:
-    fight: AnyFight = view.scene.fight
-    one_a_side = {fight.fighters[each.id].side: each.id for each in fighters(view)}
-    foes = {foe: view[foe] for who in one_a_side.values() for foe in fight.enemies(who)}
-    names = Names(by_name(view, foes.values()))
-    # From a fighter, `/โจมตีโจรอย่างแรง` is no emote: it gets buttons, if not an attack.
-    names.proves_intent = True
-    return names.anywhere(within_words=True)
-
-
-def _attackers(view: AnyView) -> Names[Figure]:
-    """Anyone's whole name, and for the GM a part of the name of any NPC that is fighting."""
-    parts = by_part_of_name(view, fighters(view)) if view.is_gm else {}
-    return Names(parts | by_name(view), exact=True)
-
-
-def _opening_name(typed: Typed[AnyView]) -> Figure | None:
-    """The speaker's fighter with whose name the narration begins, if any."""
-    words, names = Folded((typed.story or typed.unread).split()), _attackers(typed.view)
-    found = [
-        (end, each)
-        for end, each in names.matches(words, 0)
-        if each in fighters(typed.view) and _ends_a_word(words, end)
-    ]
-    return max(found, key=lambda each: each[0])[1] if found else None
-
-
-def _ends_a_word(words: Folded, end: int) -> bool:
-    """Thai has no spaces, so there the dictionary must know no longer word: กระ of กระโดด."""
-    text, ends = words.text, range(end + 1, words.ends[words.chunk_at(end - 1)] + 1)
-    return not ends or not (text[:end].isascii() or any(text[:at] in dictionary() for at in ends))
-
-
-def _attacked(typed: Typed[AnyView]) -> Figure | None:
-    """The target. Where the GM names two enemies, as in `/attack Boss Ann`, the first attacks.
-
-    For a slot called `target`, beside one called `other`.
-    """
-    view, found = typed.view, typed.found
-    first: Figure | None = found["target"]
-    if view.is_gm and not found["other"] and first not in fighters(view):
-        found["other"] = _opening_name(typed)
-    if not (first and view.is_gm and first in fighters(view)):
-        return first
-    second: Figure | None = found["other"]
-    if second in fighters(view):
-        return first
-    enemies = [view[who] for who in view.scene.fight.enemies(first.id)]
-    if not second:
-        # In `/attack Boss Dog bites him`, the narration begins with who attacks.
-        opening = Names(by_name(view, enemies), exact=True)
-        if opening.matches(Folded(typed.unread.split()), 0):
-            return first
-        typed.read_part(typed.unread, told := opening.anywhere(within_words=True))
-        second = told.value
-    if second not in enemies:
-        return first
-    found["other"] = first
-    return second
-
-
-Foe = Annotated[AnyCharacter | None, Slot(_foes, _attacked)]
-Attacker = Annotated[AnyCharacter | None, Slot(_attackers)]

@@ -15,7 +15,8 @@ from luktao.play.pauses import Question
 from luktao.play.wait import Wait
 from luktao.reading.commands import Commands
 from luktao.reading.slots import Says, Switch
-from luktao.slots.characters import Attacker, Foe, Rivals, one_of
+from luktao.slots.attacks import Attacker, Foe
+from luktao.slots.characters import Rivals, one_of
 from luktao.table.actions import Choice, action
 from luktao.telling.phrases import about, as_text, phrase
 from luktao_rules.refusal import Refusal

@@ -64,7 +64,7 @@ def roll_cliche(
     met = checking.meant(ctx, hero.id, move.cliche, target, check, again.filled(using=using))
     if isinstance(met, Question):
         return met
-    if met and hero.id in met.judged and (move.pump or move.lucky):
+    if met and hero.id in met.judged and (move.pump or move.lucky or move.quest):
         anyway = again.filled(using=using, check=checks.NO_CHECK)
         choice = Choice(ctx.t("check.button.none"), anyway, ctx.user)
         return Question("risus.check.boost_too_late", [choice], name=hero)

@@ -45,7 +45,8 @@ def npc_starts(pieces: Sequence[Piece]) -> Iterator[int]:
                 first is _Shape.WORDS and (is_roster or piece.starts_line or is_counted)
             )
             is_closed = first in _RATED and pieces[at - 1].counts_sheet
-            begins = shape in _RATED and (stands_apart or is_closed)
+            is_a_counted_line = first is _Shape.NAMED and piece.starts_line and piece.counts_sheet
+            begins = shape in _RATED and (stands_apart or is_closed or is_a_counted_line)
         if begins:
             yield at
         if begins or not at:

@@ -73,13 +73,14 @@ def _join(ctx: Ctx, hero: Hero, move: Move, beside: Hero | None, *, new: bool) -
         open_teams = [each for each in open_teams if beside.id in each.members]
     theirs = open_teams[-1] if open_teams and not new else None
     theirs = theirs or Team(id=ctx.game.next_id(), members=[], picks={})
+    led_by = teams.leader(fight, ctx.sheets, theirs) if theirs.members[1:] else None
     teams.join(ctx.scene, fight, ctx.sheets, hero.id, move, theirs)
     cast.summon(ctx, hero)
     if len(theirs.members) == 1:
         ctx.tell("risus.team.started", name=hero, move=_picked(ctx, hero, move))
     else:
         ctx.tell("risus.team.joined", name=hero, move=_picked(ctx, hero, move))
-        if not theirs.has_rolled and (leader := teams.leader(fight, ctx.sheets, theirs)):
+        if (leader := teams.leader(fight, ctx.sheets, theirs)) and leader != led_by:
             ctx.tell("risus.team.leader", name=ctx[leader])
     return theirs
 

@@ -14,7 +14,7 @@ from luktao.telling.phrases import about, from_sheet, inside, joined, phrase, sh
 from luktao.text.catalog import Language
 from luktao.text.fold import one_line
 from luktao_rules.risus import aftermath
-from luktao_rules.risus.exchanges import Clash, Throws
+from luktao_rules.risus.exchanges import INAPPROPRIATE_DAMAGE, Clash, Throws
 from luktao_rules.risus.rolling import NO_CLICHE, Hand, Move, Throw
 from luktao_rules.risus.scene import SPARE_DICE, Harm, Scene
 from luktao_rules.risus.scoring import HIGHEST, SUM, Run, Scoring
@@ -258,7 +258,9 @@ def tell_clash(ctx: Ctx, clash: Clash, narration: str = "") -> None:
     if not clash.margin:
         message = "risus.clash.draw"
     else:
-        message = "risus.clash.won_big" if clash.damage > 1 else "risus.clash.won"
+        message = (
+            "risus.clash.won_big" if clash.damage == INAPPROPRIATE_DAMAGE else "risus.clash.won"
+        )
     ctx.tell(message, name=attacker if clash.margin > 0 else defender, changes=_price(ctx, clash))
     effects.tell_at_work(ctx, [(ctx[next(iter(clash.loser))], clash.guards)])
 

@@ -12,7 +12,7 @@ from luktao.play.fights import running
 from luktao.play.pauses import Blocked, Pause, Question
 from luktao.reading.commands import Commands
 from luktao.reading.slots import Says, Switch
-from luktao.slots.characters import Attacker, Foe
+from luktao.slots.attacks import Attacker, Foe
 from luktao.table.actions import Action, action
 from luktao.table.facts import Value
 from luktao.telling.phrases import shown
