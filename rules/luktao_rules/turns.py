@@ -13,6 +13,8 @@ class Fighter(Struct, omit_defaults=True):
     out: bool = False
     yielded: bool = False
     """Out by their own word, so that being unhurt does not bring them back."""
+    skipped: bool = False
+    """The bot passed this round's turn in their absence, so they may still take it."""
 
     @property
     def may_return(self) -> bool:
@@ -89,6 +91,11 @@ class Fight(Struct, Generic[TeamT], kw_only=True, omit_defaults=True):
             return False
         return self.stands(who) and not all(self.fighters[each].acted for each in self.unit(who))
 
+    def may_act(self, who: int) -> bool:
+        """They have a turn, or had one skipped this round, for which nobody waits."""
+        was_skipped = self.stands(who) and all(self.fighters[e].skipped for e in self.unit(who))
+        return was_skipped or self.has_turn(who)
+
     def yet_to_act(self) -> list[list[int]]:
         return [unit for unit in self.units() if self.has_turn(unit[0])]
 
@@ -103,25 +110,33 @@ class Fight(Struct, Generic[TeamT], kw_only=True, omit_defaults=True):
         if not self.opposed(who, target):
             raise Refusal("fight.same_side", name=Who(who), target=Who(target))
 
-    def spend_turn(self, who: int) -> None:
+    def require_turn(self, who: int) -> None:
         self.require_standing(who)
-        if not self.has_turn(who):
+        if not self.may_act(who):
             raise Refusal("fight.already_acted", name=Who(who))
+
+    def spend_turn(self, who: int) -> None:
+        self.require_turn(who)
         self._mark(who, acted=True)
+
+    def skip_turn(self, who: int) -> None:
+        self.spend_turn(who)
+        for member in self.unit(who):
+            self.fighters[member].skipped = True
 
     def return_turn(self, who: int) -> None:
         self._mark(who, acted=False)
 
     def _mark(self, who: int, *, acted: bool) -> None:
         for member in self.unit(who):
-            self.fighters[member].acted = acted
+            self.fighters[member].acted, self.fighters[member].skipped = acted, False
         if (team := self.team_of(who)) and len(team.members) > 1:
             team.acted = acted
 
     def next_round(self) -> None:
         self.round += 1
         for fighter in self.fighters.values():
-            fighter.acted = False
+            fighter.acted = fighter.skipped = False
         for team in self.teams:
             team.acted = False
 

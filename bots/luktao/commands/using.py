@@ -109,8 +109,8 @@ def _require_able(
     stage.require_not_fighting_elsewhere(ctx.view, hero)
     if not ctx.system.powers.can_pay(hero.sheet, thing):
         raise Refusal("use.cannot_pay", name=hero.name)
-    if takes_the_turn and fight and fight.stands(hero.id) and not fight.has_turn(hero.id):
-        # For the game's own reason why not.
+    if takes_the_turn and fight and fight.stands(hero.id) and not fight.may_act(hero.id):
+        # This refuses, in the game's own words.
         fight.spend_turn(hero.id)
 
 

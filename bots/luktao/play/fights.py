@@ -79,7 +79,8 @@ def next_to_act(
 ) -> Character[SheetT]:
     """Who the speaker's turn belongs to: for the GM, the next NPC yet to act."""
     mine = among or my_fighters(ctx)
-    return next((each for each in mine if ctx.scene.fight.has_turn(each.id)), mine[0])
+    fight: AnyFight = ctx.scene.fight
+    return max(mine, key=lambda each: (fight.has_turn(each.id), fight.may_act(each.id)))
 
 
 def attacker(
@@ -101,7 +102,7 @@ def attacker(
         fight.require_standing(target.id)
         mine = [each for each in mine if fight.opposed(each.id, target.id)] or mine
     hero = next_to_act(ctx, list(filter(suits, mine)) or mine)
-    if not fight.has_turn(hero.id):
+    if not fight.may_act(hero.id):
         raise Refusal("fight.already_acted", name=hero.name)
     return hero
 
@@ -154,7 +155,11 @@ def this_turn(fight: AnyFight, who: int, choices: list[Choice]) -> list[Choice]:
 
 
 def pass_turn(ctx: AnyContext, unit: list[int]) -> None:
-    running(ctx.scene).spend_turn(unit[0])
+    fight: AnyFight = running(ctx.scene)
+    if unit[0] in ctx.step.played_for and not ctx.system.combat.one_at_a_time:
+        fight.skip_turn(unit[0])
+    else:
+        fight.spend_turn(unit[0])
     page = ctx.page
     if just_passed(ctx):
         del page.lines[-1], page.facts[-1]

@@ -167,8 +167,7 @@ def flee(fight: Fight, sheets: Sheets, who: int, die: RollDie, npc_chance: int) 
     fight.require_standing(who)
     face = 0
     if sheets[who].npc:
-        if not fight.has_turn(who):
-            raise Refusal("fight.already_acted", name=Who(who))
+        fight.require_turn(who)
         face = die(100)
     else:
         require_able(sheets, who, FLEEING_SP)
