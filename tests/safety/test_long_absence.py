@@ -12,4 +12,4 @@ def test_every_roll_can_be_read_back_whoever_has_acted_since(table):
             break
         answer = table.tap("bo", "Earlier")
     assert numbers == list(range(1, 131))
-    assert "no further back" in table.say("ann", "/recap all 12").text
+    assert "no further back" in table.say("ann", "/recap all 23").text

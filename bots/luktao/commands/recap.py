@@ -1,9 +1,8 @@
-"""`/recap`: what happened to the reader, what is wanted of them, the GM's words, and the rest."""
-
-from collections.abc import Callable
+"""`/recap`: what is wanted of the reader, what has happened, and how their sheets stand."""
 
 from msgspec.structs import replace
 
+from luktao.chat.layout import phone_lines
 from luktao.chat.lengths import clip_graphemes, clip_middle
 from luktao.chat.replies import Card, Row
 from luktao.commands.secrets import peek_button
@@ -20,11 +19,15 @@ from luktao_rules.refusal import Refusal
 
 commands = Commands()
 
-_ROWS = 11
-"""How many rows a short recap has, besides its title."""
-_ENTRIES_A_PAGE = 12
-_SHEETS_SHOWN = _POSTS_SHOWN = _WITNESSED_SHOWN = _REST_SHOWN = 2
-_IN_SHORT, _LONGEST_ROW, _AT_LENGTH, _LONGEST_POST = 80, 160, 240, 1500
+_PHONE_LINES, _PHONE_LINES_A_PAGE = 12, 16
+_ENTRIES_A_PAGE = 6
+_SHEETS_SHOWN = _POSTS_SHOWN = 2
+_WHISPERS_OFFERED = 4
+_IN_SHORT, _AT_LENGTH, _LONGEST_ROW, _LONGEST_SHEET, _LONGEST_POST = 65, 110, 160, 240, 1500
+"""In characters."""
+_BOOKKEEPING = "fight.round", "fight.passed"
+_SETTING_UP = "npc", "gm", "deadline", "settings", "story", "team"
+"""The messages and the commands that are left for the full recap."""
 
 
 @commands.add("recap", "post", only_shows=True, private=True)
@@ -35,7 +38,8 @@ def recap(ctx: AnyContext, page: PageNumber = 0) -> None:
     missed = catching_up.missed(ctx.view, member.recapped_at[0] if member else 0)
     title = ctx.t("recap.title", name=shown(ctx.view.own or ctx.person(ctx.user)))
     if page:
-        cards.show_page(ctx, "recap", title, _in_full(ctx, missed), page)
+        pages = _paged(_in_full(ctx, missed))
+        cards.show_one_of(ctx, "recap", title, pages, page)
         return
     ctx.show(Card(title, tuple(_in_short(ctx, missed))))
     if not ctx.place.private and ctx.table.players_besides(ctx.user, *ctx.table.gms):
@@ -60,80 +64,112 @@ def recap_all(ctx: AnyContext, page: PageNumber = 1) -> None:
 
 
 def _in_short(ctx: AnyContext, missed: Missed) -> list[Row]:
+    """What is wanted of them and how their sheets stand, with as much of the story as fits."""
+    asked, sheets = wanted.of_speaker(ctx), _sheets(ctx, missed)[:_SHEETS_SHOWN]
+    room = _PHONE_LINES - 1 - _height(asked + sheets)
+    foremost, others = _by_weight(ctx, missed)
+    told = _fitting(ctx, missed, foremost, room, at_least=1)
+    room -= _height([row for _, row in told])
+    were_late = any(each.characters & missed.characters for each in missed.deadlines)
+    summaries = (_deadlines(ctx, missed) if were_late else []) + _fight(ctx)
+    while summaries and _height(summaries) > room:
+        summaries.pop()
+    told += _fitting(ctx, missed, others, room - _height(summaries), at_least=0 if told else 1)
+    rows = [row for _, row in sorted(told, key=lambda each: missed.when(each[0]))]
+    _offer_whispers(ctx, missed)
+    if len(rows) < len(missed.everything) or any("…" in row.text for row in rows):
+        ctx.offer(ctx.again(ctx.t("button.recap_all"), page=1))
+    if not (missed.everything or missed.deadlines):
+        rows = [Row(ctx.t("recap.nothing_new" if missed.acted_at else "recap.nothing_yet"))]
+    return asked + rows + summaries + sheets
+
+
+def _height(rows: list[Row]) -> int:
+    return sum(phone_lines(row.text) for row in rows)
+
+
+def _by_weight(ctx: AnyContext, missed: Missed) -> tuple[list[Entry], list[Entry]]:
+    """What concerns the reader, and the rest. In each, the weightiest and then the latest lead."""
+
+    def is_a_story(entry: Entry) -> bool:
+        return bool(entry.post and table_talk.tells_a_story(ctx.view, entry.post.words))
+
     def is_nearby(entry: Entry) -> bool:
         return entry.scene in missed.scenes
 
-    def is_a_blow(entry: Entry) -> bool:
-        return bool(fight and entry.changes and len(entry.characters) > 1 and is_nearby(entry))
+    said = [e for e in missed.gms_words[::-1] if e.post and not table_talk.is_banter(e.post.words)]
+    # The GM's last words may ask them something, even if they are only a remark.
+    said = sorted(said, key=lambda e: (not is_nearby(e), not (is_a_story(e) or e is said[0])))
+    news = missed.theirs[missed.witnessed :][::-1]
+    changed = [each for each in news if missed.changes_them(each)]
+    named = [each for each in news if not missed.changes_them(each)]
+    rest = [each for each in missed.rest if each.command not in _SETTING_UP]
+    rest = sorted(rest, key=lambda e: (is_nearby(e), bool(e.changes or e.rolls or e.post)))[::-1]
+    witnessed = missed.theirs[: missed.witnessed][::-1]
+    return said[:1] + changed + said[1:_POSTS_SHOWN] + named, rest + witnessed
 
-    fight = _fight(ctx)
-    sheets, deadlines = _sheets(ctx, missed)[:_SHEETS_SHOWN], _deadlines(ctx, missed)
-    asked, words = fight + wanted.of_speaker(ctx), _gms_words(ctx, missed)
-    room = _ROWS - len(sheets + deadlines + asked) - len(words)
-    # What they may have seen for themselves gives way to the news, but for the last few that
-    # were not their own doing.
-    crowding = len(missed.theirs + missed.rest[:_REST_SHOWN]) + 2 - room
-    theirs = missed.theirs[max(min(crowding, missed.witnessed - _WITNESSED_SHOWN), 0) :]
-    theirs = [each for each in theirs if crowding <= 0 or each.user != ctx.user]
-    everything = missed.theirs + missed.gms_words + missed.rest
-    if len(theirs + missed.rest) >= room or len(theirs + words + missed.rest) < len(everything):
-        room -= 1
-    # What only names them gives way to the blows that others gave and took.
-    blows = list(filter(is_a_blow, missed.rest))[:_REST_SHOWN]
-    changed = sum(map(missed.changes_them, theirs))
-    most = min(room, max(changed, 1, room - len(blows) - 1)) if blows else room
-    theirs = _foremost(theirs, most, missed.changes_them)
-    rest = _foremost(missed.rest, room - len(theirs) - 1, lambda e: (is_nearby(e), is_a_blow(e)))
-    rows = [*sheets, *(Row(_befell(ctx, missed, each)) for each in theirs), *deadlines, *asked]
-    rows += [Row(_line(ctx, each, missed.scenes, _AT_LENGTH)) for each in words]
-    rows += [_meanwhile(ctx, missed)] if rest else []
-    rows += [Row(text) for e in rest if (text := _line(ctx, e, missed.scenes, _IN_SHORT))]
-    if left_out := len(everything) - len(theirs + words + rest):
-        rows.append(Row(ctx.t("recap.left_out", count=left_out), style="muted"))
-    if not (everything or deadlines):
-        nothing = "recap.nothing_new" if missed.acted_at else "recap.nothing_yet"
-        rows.insert(0, Row(ctx.t(nothing)))
-    for notice in (e.facts[0] for e in theirs if e.command == "whisper" and e.facts):
+
+def _fitting(
+    ctx: AnyContext, missed: Missed, among: list[Entry], room: int, *, at_least: int
+) -> list[tuple[Entry, Row]]:
+    """The first entries, each with its row, up to `room` lines of a phone."""
+    told: list[tuple[Entry, Row]] = []
+    for entry in among:
+        if text := _short_line(ctx, missed, entry):
+            room -= phone_lines(text)
+            if room < 0 and len(told) >= at_least:
+                break
+            told.append((entry, Row(text)))
+    return told
+
+
+def _short_line(ctx: AnyContext, missed: Missed, entry: Entry) -> str:
+    if entry.post:
+        return _line(ctx, entry, missed.scenes, _AT_LENGTH if entry.post.by_gm else _IN_SHORT)
+    facts = [e for e in entry.facts if not (isinstance(e, Told) and e.message in _BOOKKEEPING)]
+    if missed.changes_them(entry):
+        return _befell(ctx, missed, replace(entry, facts=facts or entry.facts), _AT_LENGTH)
+    is_theirs = any(entry is each for each in missed.theirs)
+    nearby = {entry.scene} if is_theirs else missed.scenes
+    return _line(ctx, replace(entry, facts=facts), nearby, _IN_SHORT)
+
+
+def _offer_whispers(ctx: AnyContext, missed: Missed) -> None:
+    notices = [e.facts[0] for e in missed.theirs if e.command == "whisper" and e.facts]
+    for notice in notices[-_WHISPERS_OFFERED:]:
         if isinstance(notice, Told) and isinstance(number := notice.values.get("number"), int):
-            ctx.offer(
-                replace(button := peek_button(ctx, number), label=f"{button.label} #{number}")
-            )
-    if left_out or any("…" in row.text for row in rows):
-        ctx.offer(ctx.again(ctx.t("button.recap_all"), page=1))
-    return rows
+            button = peek_button(ctx, number)
+            ctx.offer(replace(button, label=f"{button.label} #{number}"))
 
 
 def _in_full(ctx: AnyContext, missed: Missed) -> list[list[Row]]:
-    blocks = [[row] for row in _sheets(ctx, missed)]
+    """What befell the reader comes before the rest, so that it is not left for a late page."""
+    blocks = []
     for entry in missed.theirs:
         blocks.append([Row(_befell(ctx, missed, entry, _LONGEST_POST))])
         if entries.names_any(entry, missed.characters):
             blocks[-1] += entries.change_rows(entry, missed.characters)
-    blocks += [[row] for row in _deadlines(ctx, missed)]
+    blocks += [[row] for row in _sheets(ctx, missed) + _deadlines(ctx, missed) + _fight(ctx)]
     others = sorted(missed.gms_words + missed.rest, key=missed.when)
-    lines = [_line(ctx, e, missed.scenes, _LONGEST_POST if e.post else _AT_LENGTH) for e in others]
-    blocks += [[_meanwhile(ctx, missed)]] if missed.rest else []
-    blocks += [[Row(text)] for text in lines if text]
-    return blocks or [[Row(ctx.t("recap.nothing_new"))]]
+    lines = [
+        _line(ctx, e, missed.scenes, _LONGEST_POST if e.post else _LONGEST_ROW) for e in others
+    ]
+    rest = [[Row(text)] for text in lines if text]
+    if missed.rest and rest:
+        rest[0].insert(0, _meanwhile(ctx, missed))
+    return blocks + rest or [[Row(ctx.t("recap.nothing_new"))]]
 
 
-def _foremost(
-    among: list[Entry], most: int, weight: Callable[[Entry], bool | tuple[bool, bool]]
-) -> list[Entry]:
-    """At most `most` entries, in order: the weightiest, and of those that are alike, the latest."""
-    ranked = sorted(range(len(among)), key=lambda at: (weight(among[at]), at), reverse=True)
-    return [among[at] for at in sorted(ranked[: max(most, 0)])]
-
-
-def _gms_words(ctx: AnyContext, missed: Missed) -> list[Entry]:
-    """Without banter. A mere remark gives way, but for the last, which may ask them something."""
-    posts = [e for e in missed.gms_words if e.post and not table_talk.is_banter(e.post.words)]
-
-    def weight(entry: Entry) -> tuple[bool, bool]:
-        is_told = bool(entry.post and table_talk.tells_a_story(ctx.view, entry.post.words))
-        return entry.scene in missed.scenes, is_told or entry is posts[-1]
-
-    return _foremost(posts, _POSTS_SHOWN, weight)
+def _paged(blocks: list[list[Row]]) -> list[list[Row]]:
+    pages: list[list[Row]] = []
+    room = 0
+    for block in blocks:
+        if (lines := _height(block)) > room:
+            pages.append([])
+            room = _PHONE_LINES_A_PAGE - 1
+        pages[-1] += block
+        room -= lines
+    return pages
 
 
 def _fight(ctx: AnyContext) -> list[Row]:
@@ -160,10 +196,10 @@ def _sheets(ctx: AnyContext, missed: Missed) -> list[Row]:
         for hero in ctx.view.owned_by(ctx.user)
     }
     lines = (ctx.t("undo.restored", name=name, values=text) for name, text in texts.items() if text)
-    return [Row(clip_graphemes(each, _AT_LENGTH), style="heading") for each in lines]
+    return [Row(clip_graphemes(each, _LONGEST_SHEET), style="heading") for each in lines]
 
 
-def _befell(ctx: AnyContext, missed: Missed, entry: Entry, most: int = _AT_LENGTH) -> str:
+def _befell(ctx: AnyContext, missed: Missed, entry: Entry, most: int) -> str:
     text = entries.as_it_befell(ctx, entry, missed.characters, most)
     return ctx.t("history.undone", roll=text) if entry.label in missed.undone else text
 

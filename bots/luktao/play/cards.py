@@ -127,6 +127,12 @@ def show_page(
         if full and pages[-1]:
             pages.append([])
         pages[-1] += block
+    show_one_of(ctx, command, title, pages, page, **slots)
+
+
+def show_one_of(
+    ctx: AnyContext, command: str, title: str, pages: list[list[Row]], page: int, **slots: object
+) -> None:
     page = min(page or 1, len(pages))
     if len(pages) > 1:
         title = ctx.t("card.page", title=title, page=page, pages=len(pages))

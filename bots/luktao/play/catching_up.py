@@ -39,9 +39,16 @@ class Missed(Struct):
     undone: set[str] = set()
     places: dict[tuple[int, str, str, str], int] = {}
     """Where entries stand in the story, which has posts and events in one order."""
+    in_journal: dict[tuple[int, str, str, str], int] = {}
+    """Where events stand in the journal, which also has those that the story leaves out."""
 
-    def when(self, entry: Entry) -> tuple[int, int]:
-        return entry.at, self.places[_identity(entry)]
+    @property
+    def everything(self) -> list[Entry]:
+        return self.theirs + self.gms_words + self.rest
+
+    def when(self, entry: Entry) -> tuple[int, int, int]:
+        key = _identity(entry)
+        return entry.at, self.places[key], self.in_journal.get(key, 0)
 
     def changes_them(self, entry: Entry) -> bool:
         return any(each.character in self.characters for each in entry.changes)
@@ -70,8 +77,8 @@ def missed(view: AnyView, recapped_at: int) -> Missed:
         entries.reverse()
     place = -limits.RECAP_DEPTH
     # What the story leaves out stays after the event that it followed.
-    for entry in (each for each in found.rest if not each.post):
-        place = found.places.setdefault(_identity(entry), place)
+    for key in reversed(found.in_journal):
+        place = found.places.setdefault(key, place)
     found.rest.sort(key=found.when)
     return found
 
@@ -84,6 +91,7 @@ def _read_journal(view: AnyView, found: Missed, depth: int) -> None:
             has_acted, found.acted_at = True, entry.at
         if depth < 0 or (has_acted and entry.at < found.recapped_at):
             break
+        found.in_journal.setdefault(_identity(entry), -len(found.in_journal))
         found.undone.update(entry.took_back)
         found.characters |= {e.character for e in entry.changes if e.lost_by == view.user != ""}
         is_news = not (has_acted or entry.secret)
