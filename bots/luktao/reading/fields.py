@@ -5,7 +5,7 @@ from collections.abc import Callable, Container, Iterable
 from functools import cache
 
 from luktao.reading.sheet_text import clean_lines
-from luktao.text.catalog import spellings, vocabulary
+from luktao.text.catalog import languages, spellings, vocabulary
 from luktao.text.fold import name_key
 from luktao.text.word_patterns import any_word
 
@@ -30,8 +30,11 @@ def _numbered() -> re.Pattern[str]:
 @cache
 def _label_after_a_name() -> re.Pattern[str]:
     """Thai is spaced between phrases only, where `Middle Class Joe` is all one name."""
-    label = any_word("things", ["field"])
-    return re.compile(rf",? ({label})(?: ?: ?| ?(?=\d)|(?<=[ก-๎]) )(?=.)", re.IGNORECASE)
+    label, job = any_word("things", ["field"]), any_word("things", ["job"])
+    ends = r" ?: ?| ?(?=\d)|(?<=[ก-๎]) "
+    # A job needs no colon: `Ann class Ranger`, in lower case, and `มะลิ อาชีพหมอ`.
+    ways = rf"(?i:{label}(?={ends}))|{job}(?= |(?<=[ก-๎])[ก-๎])"
+    return re.compile(rf",? ({ways}) ?:? ?(?=.)")
 
 
 def name_and_fields(name: str) -> tuple[str, Fields]:
@@ -40,11 +43,28 @@ def name_and_fields(name: str) -> tuple[str, Fields]:
     return name, {label: [text] for label, text in zip(rest[::2], rest[1::2], strict=True) if text}
 
 
+def name_and_job(name: str) -> tuple[str, Fields]:
+    """A common job needs no label: `มะลิ นักดาบ`, or `Ann, ranger`, since Hunter is a surname."""
+    for t in languages().values():
+        jobs = "|".join(t.words["things"]["jobs"])
+        if found := re.fullmatch(rf"(.+?)(?:, | (?=[ก-๎]))({jobs})", name, re.IGNORECASE):
+            return found[1], {t.word("things", "job"): [found[2]]}
+    return name, {}
+
+
 def labelled(lines: Iterable[str]) -> tuple[Fields, list[str]]:
-    """Those of the form `Label: text`, and the rest. `Age 19` and `Gold 30` need no colon."""
-    found = [(line, _LABELLED.fullmatch(line) or _numbered().fullmatch(line)) for line in lines]
-    fields = {each["label"]: [each["text"]] for _, each in found if each and each["text"]}
-    return fields, [line for line, each in found if not (each and each["text"])]
+    """Those of the form `Label: text`, and the rest. `Age 19` and `อาชีพ หมอ` need no colon."""
+    fields, rest = Fields(), list[str]()
+    for line in lines:
+        found = _LABELLED.fullmatch(line) or _numbered().fullmatch(line)
+        before, common = name_and_fields(f" {line}")
+        if found and found["text"] and (before or len(common) < 2):
+            fields[found["label"]] = [found["text"]]
+        elif common and not before:
+            fields |= common
+        else:
+            rest.append(line)
+    return fields, rest
 
 
 def take_fields(

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
 
-from luktao.games.status import notation
+from luktao.games.status import gear, notation, prose
 from luktao.games.status.notation import LETTER, SEPARATORS, number, stat_of
 from luktao.reading.sheet_tables import labelled_row, without_tables
 from luktao.reading.sheet_text import clean_lines, without_polite_ending, without_title
@@ -61,7 +61,10 @@ def _rated() -> re.Pattern[str]:
 @cache
 def _field() -> re.Pattern[str]:
     """At the start of a line, a Thai label may be glued to what it labels."""
-    labels = "|".join(f"(?P<{each}>{any_word('sheet', [each])})" for each in _FIELDS)
+    words = {each: any_word("sheet", [each]) for each in _FIELDS}
+    # ของ also begins ordinary words, such as ของเล่น, so it must stand alone.
+    words["inventory"] += rf"|{any_word('sheet', ['belongings'])}(?![^ :])"
+    labels = "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in words.items())
     aside = r"(?: ?\([\d/ ]+\)| ?\([^()]{1,40}\)(?= ?(?::|$)))"
     return re.compile(rf"(?<![^ ,;|\d)])(?:{labels})(?!(?<=[a-z])[a-z]){aside}?", _FLAGS)
 
@@ -94,6 +97,7 @@ def read(text: str, *, name_first: bool = True) -> Draft:
     lines, on_command_line = _lines(_LINK.sub(" ", text)), not text.startswith("\n")
     if name_first:
         lines[:1] = filter(None, map(without_title, lines[:1]))
+        lines = list(map(_labels_first, lines))
     reader = _Reader(
         name_first, name_first and on_command_line, len(lines) == 1, amends=not name_first
     )
@@ -133,6 +137,27 @@ def _values_in_a_row(text: str, wanted: int) -> bool:
     return True
 
 
+def _is_sp(found: re.Match[str]) -> bool:
+    return stat_of(found["stat"]) == "sp"
+
+
+def _is_the_sheets_sp(found: re.Match[str], entry: str, *, ends_a_list: bool) -> bool:
+    """For an `SP 2` that follows a skill or an item on one line, and so might be its cost."""
+    if sum(map(_is_sp, _rated().finditer(found.string))) > 1:
+        return False
+    is_bare = not (any(map(str.isdigit, entry)) or prose.ends_in_a_verb(entry))
+    return ends_a_list or is_bare
+
+
+def _labels_first(line: str) -> str:
+    """Rewrites `Ann 3 HP 2 SP` as `Ann HP 3 SP 2`."""
+    pair = rf"(\d+) ?({any_word('stat', VALUES)})(?![{LETTER}])"
+    run = re.fullmatch(rf"(\D*)((?:{pair}[ ,]*){{2,}})(?P<rest>[^\d :=+-].*|)", line, _FLAGS)
+    if not run or _field().search(run[1]) or _rated().search(f"{run[1]}0"):
+        return line
+    return run[1] + re.sub(pair, r"\2 \1", run[2], flags=_FLAGS) + run["rest"]
+
+
 def _penalty(found: re.Match[str], after: str) -> Bonus | None:
     """`Str -1 (poisoned)`. Without its cause, the dash may only stand between label and value."""
     written = _BONUS.fullmatch(found.string[found.end("stat") : found.end()])
@@ -168,6 +193,8 @@ class _Reader:
                 # Within a skill or a trait, `SP 1` is no label, but a run of values ends it.
                 run = (2 if self.on_one_line else 3) if in_prose and before else 0
                 counts = _values_in_a_row(line[each.start() :], run)
+                if run and self.on_one_line and not self.amends and _is_sp(each):
+                    counts = _is_the_sheets_sp(each, line[done : each.start()], ends_a_list=counts)
             if counts:
                 done, in_prose = each.end(), each.re is _field() and each.lastgroup in _LISTS
                 yield each
@@ -222,7 +249,9 @@ class _Reader:
             draft.skills += [each for each in skills if each.name]
             draft.unread += [] if all(each.name for each in skills) else [text]
         elif kind == "inventory":
-            draft.items += map(notation.read_item, notation.split_list(text))
+            things, fields = gear.split(text)
+            draft.items += map(notation.read_item, things)
+            draft.unread += fields
         elif kind == "remarks":
             draft.notes.append(text)
         else:

@@ -182,14 +182,14 @@ def split_list(text: str) -> list[str]:
     """At commas, unless what follows one only says more of the same thing."""
     pieces: list[str] = []
     for piece in filter(None, map(str.strip, _LIST_SEPARATOR.split(text))):
-        if pieces and _has_no_name(piece):
+        if pieces and has_no_name(piece):
             pieces[-1] += f", {piece}"
         else:
             pieces.append(piece)
     return pieces
 
 
-def _has_no_name(piece: str) -> bool:
+def has_no_name(piece: str) -> bool:
     return _description_at(piece) == 0 or not (read_skill(piece).name and read_item(piece).name)
 
 

@@ -7,6 +7,7 @@ from luktao.text.word_patterns import whole_word
 
 _REACH = 80
 """How far a verb may stand from the number that it governs."""
+_VERBS = "costs", "lowers", "blocks", "restores", "deals", "outcome"
 _CLAUSE_BEGINS = re.compile(r"[,;:(\[·\n]| [-–—] ")
 _SHORTHAND = re.compile(r"\+|atk|\dsp", re.IGNORECASE)
 _NO_PLAIN_NUMBER = re.compile(r" ?%|d\d", re.IGNORECASE)
@@ -30,6 +31,15 @@ def is_a_remark(words: str, beside: str) -> bool:
     """Whether `words` only describe the NPC `beside` them, as `enraged below` does."""
     is_unlike = words.isascii() and words.islower() and beside[:1].isupper() and " " in words
     return is_unlike or bool(_word("outcome", "restores", "lowers").match(words))
+
+
+def opens_with_a_verb(words: str) -> bool:
+    return bool(_word(*_VERBS).match(words))
+
+
+def ends_in_a_verb(words: str) -> bool:
+    words = words.rstrip()
+    return any(each.end() == len(words) for each in _word(*_VERBS).finditer(words))
 
 
 def description_start(kind: str, term: re.Match[str]) -> int | None:
