@@ -44,6 +44,7 @@ from luktao.commands import (
     sheets,
     staging,
     story,
+    succeeding,
     turns,
     undo,
     unsending,
@@ -62,7 +63,7 @@ _SHARED = (
     *(turns, seat, lineup, conceding),
     *(staging, approving, acting_as, episodes, undo, recap, asking, voices, board),
     *(history, story, private_chat, help, settings, confirming, exporting, importing, claiming),
-    *(scenes, forgetting, unsending, equipment, orders, effects, using, checks),
+    *(scenes, forgetting, unsending, equipment, orders, effects, using, checks, succeeding),
     *(counting, buying, giving, notes, house_rules),
 )
 """In the order that help lists their commands."""

@@ -43,6 +43,10 @@ class CheckRules:
         """The label of the button that tries a check, when no other is open."""
         return t("button.roll")
 
+    def held(self, scene: Any, /) -> Mapping[int, int]:
+        """For each character whose try fell short and waits for help, the id of its check."""
+        return {}
+
     def takes_plain_dice(self, notation: str, options: Mapping[str, int], /) -> bool:
         """Whether someone with no sheet here meets a check by rolling this."""
         return False

@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Any
 from luktao.chat.events import Mention
 from luktao.play.rulebook import Rulebook
 from luktao.reading.commands import Command
+from luktao.reading.effect_text import cure_in
 from luktao.reading.messages import Candidate
+from luktao.reading.scanner import without_particles
 from luktao.reading.slots import NothingToActOn
 from luktao.table.figure import Figure
 from luktao.table.game import Game, SceneT, SheetT
@@ -153,7 +155,19 @@ class GameView(View[SheetT, SceneT]):
         return self.rulebook.commands[self.system.name].get(word)
 
     def implied_command(self, said: str) -> Candidate | None:
-        return self.system.implied_command(self, said)
+        return self.system.implied_command(self, said) or self._implied_cure(said)
+
+    def _implied_cure(self, said: str) -> Candidate | None:
+        """From a player, the same words may name a skill or an item."""
+        bearers = self.in_scene if self.is_gm else []
+        sheets = ((each, sheet) for each in bearers if (sheet := self.sheet(each)))
+        borne = [(effect.name, each) for each, it in sheets for effect in self.system.effects(it)]
+        if not (cure := cure_in(without_particles(said), {name for name, _ in borne})):
+            return None
+        name, whom = cure
+        if whom and not any(name_key(whom) in name_key(each.name) for _, each in borne):
+            return None
+        return Candidate("effect", f"{whom} {name} {self.t.word('effect', 'off')}")
 
     def invites(self, word: str) -> bool:
         if word == "check":

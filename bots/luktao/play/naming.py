@@ -21,6 +21,8 @@ _OWN = _PC | {senses.OWN}
 _COUNTER = frozenset([senses.COUNTER])
 _SHORTEST_ITEM_NICKNAME = 4
 """In letters. A shorter part of an item's name, such as the มือ of มือถือ, could be mere talk."""
+_SHORTEST_OPENING = 5
+"""In letters, but for the `creatures` words. The หัว of หัวหน้าโจร is also anyone's head."""
 _SILENCER = "\u0e4c"
 _SILENT_ENDINGS = [re.compile(f"(?<=..)[ก-ฮ]{{{n}}}[ิุ]?{_SILENCER}$") for n in (1, 2)]
 """Letters that are written and not said, so that จันทร์ is typed as จัน."""
@@ -108,6 +110,20 @@ def short_names(name: str) -> list[str]:
     return [first, *(first[:at] for at in ends if first[:at] in words and begins_a_word(at))]
 
 
+def openings(foes: Iterable[Figure]) -> dict[str, list[Figure]]:
+    """The first words of Thai names, which say what a foe is: หมาป่า for หมาป่าดำ and หมาป่าขาว.
+
+    Each is given with one foe of every kind that it could mean.
+    """
+    kinds = {each.kind or each.name: each for each in reversed(list(foes))}
+    return {
+        opening: [each for name, each in kinds.items() if name.startswith(opening)]
+        for kind in kinds
+        for opening in ([] if kind.isascii() else short_names(kind))
+        if len(opening) >= _SHORTEST_OPENING or opening in spellings("things", "creatures")
+    }
+
+
 @cache
 def _words_only_for_the_party() -> list[str]:
     return [each for each in spellings("things", "party") if each not in lexicon().senses]
@@ -131,6 +147,8 @@ def kinds_by_name(view: AnyView) -> dict[str, frozenset[str]]:
     if counted := counters.by_name(view):
         kinds |= dict.fromkeys(_words_only_for_the_party(), frozenset())
         kinds |= dict.fromkeys(counted, _COUNTER)
+    if own and (fight := view.scene.fight) and fight.stands(own.id):
+        kinds = dict.fromkeys(openings(view[who] for who in fight.enemies(own.id)), _NPC) | kinds
     # Characters come last and prevail, since a simple NPC's cliché has the NPC's name.
     for name, each in by_name(view).items():
         kinds[name] = _NPC if each.npc else _OWN if each is own else _PC

@@ -1,7 +1,7 @@
 """How people write an effect: `เมา -1 2 รอบ`, `poison Agi-1 for the fight`, `ลด Damage 1`."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 
 from luktao.text.catalog import vocabulary
@@ -127,6 +127,19 @@ class EffectText:
 def _count(found: re.Match[str]) -> int:
     count = found["count"]
     return int(count) if count.isdecimal() else number_words().get(name_key(count), 0)
+
+
+def cure_in(text: str, effects: Iterable[str]) -> tuple[str, str] | None:
+    """For `ถอนพิษ ภูผา` or `Ann cured of poison`: the effect, and the words left for whom."""
+    verb, joining = effect_word("cures", "off"), whole_word("particle", "joining")
+    filler = effect_word("beside_a_cure")
+    for name in sorted(effects, key=len, reverse=True):
+        rest, is_named = re.subn(rf"(?<![a-z]){re.escape(name)}", " ", text, count=1, flags=re.I)
+        rest, is_cured = re.subn(rf"{verb}(?: ?{filler})?", " ", rest, count=1, flags=re.I)
+        if is_named and is_cured:
+            whom = re.sub(rf"^(?:{joining}|{filler})| {filler}$", "", rest.strip(), flags=re.I)
+            return name, whom.strip()
+    return None
 
 
 def held_effect(text: str, values: Values) -> EffectText | None:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from luktao.play.fights import fighters
 from luktao.play.game_view import AnyView
-from luktao.play.naming import by_name
+from luktao.play.naming import by_name, openings
 from luktao.reading.slots import Slot
 from luktao.reading.terms import MARK, Folded, Names
 from luktao.reading.typed import Typed
@@ -20,7 +20,8 @@ def _foes(view: AnyView) -> Names[Figure]:
     fight: AnyFight = view.scene.fight
     one_a_side = {fight.fighters[each.id].side: each.id for each in fighters(view)}
     foes = {foe: view[foe] for who in one_a_side.values() for foe in fight.enemies(who)}
-    names = Names(by_name(view, foes.values()))
+    short = {name: meant[0] for name, meant in openings(foes.values()).items() if not meant[1:]}
+    names = Names(by_name(view, foes.values()), unlisted=short)
     # From a fighter, `/โจมตีโจรอย่างแรง` is no emote: it gets buttons, if not an attack.
     names.proves_intent = True
     return names.anywhere(within_words=True)

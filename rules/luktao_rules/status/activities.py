@@ -94,9 +94,12 @@ def _withdraw(scene: Scene, who: int) -> None:
 
 
 def review(scene: Scene, sheets: Sheets) -> None:
-    """Let go of whoever can no longer pay. A try whose check has closed lapses, at no cost."""
-    scene.held = [each for each in scene.held if not each.check or scene.check_of(each)]
+    """Let go of whoever can no longer pay. A try whose check is settled lapses, at no cost."""
     for held in list(scene.held):
+        check = scene.check_of(held)
+        if held.check and not (check and check.is_open_to(held.who)):
+            scene.held.remove(held)
+            continue
         for who, skill in list(held.hands.items()):
             sheet = sheets.get(who)
             if not sheet or sheet.down or sheet.sp < price(sheets, held.task, who, skill):

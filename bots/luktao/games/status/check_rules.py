@@ -9,7 +9,7 @@ from luktao.play.check_rules import CheckRules
 from luktao.text.catalog import Language
 from luktao.text.word_patterns import whole_word
 from luktao_rules.status.activities import check_task
-from luktao_rules.status.scene import Check, Way
+from luktao_rules.status.scene import Check, Scene, Way
 from luktao_rules.status.sheet import COMPARABLE, POOLS
 
 
@@ -45,6 +45,9 @@ class StatusChecks(CheckRules):
             *(t("status.task.chance", percent=each) for each in task.chances),
             t("status.task.solo") if task.solo else "",
         ]
+
+    def held(self, scene: Scene) -> Mapping[int, int]:
+        return {each.who: each.check for each in scene.held}
 
     def button(self, t: Language, check: Check) -> str:
         tasks = dict.fromkeys(wording.difficulty(way.task) for way in check.ways)

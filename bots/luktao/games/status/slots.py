@@ -12,8 +12,7 @@ from luktao.games.status import notation
 from luktao.games.status.wording import Hero, View
 from luktao.play import cast, fights
 from luktao.play.naming import by_name
-from luktao.reading.messages import Candidate
-from luktao.reading.scanner import pluck, split_at, without_particles
+from luktao.reading.scanner import pluck, split_at
 from luktao.reading.slots import Menu, NothingToActOn, Slot, a_number
 from luktao.reading.terms import Folded, Names, Number, OneOf, Term
 from luktao.reading.typed import Typed
@@ -22,8 +21,6 @@ from luktao.slots.characters import on_sheets
 from luktao.slots.lineups import with_kin
 from luktao.table import limits
 from luktao.table.figure import Figure
-from luktao.text.catalog import spellings
-from luktao.text.fold import name_key
 from luktao.text.word_patterns import any_word
 from luktao_rules.refusal import Refusal
 from luktao_rules.status.sheet import COMPARABLE, HIGHEST, POOLS, VALUES, Item, Skill
@@ -195,11 +192,3 @@ def fight_options(view: View, text: str) -> tuple[dict[str, int], str]:
     if rounds and not 1 <= rounds.values[0] <= HIGHEST:
         raise Refusal("status.out_of_range", what=view.t.option("rounds"), least=1, most=HIGHEST)
     return {"piloted": int(bool(piloted)), "rounds": rounds.value or 0}, text
-
-
-def taking_the_hit(view: View, said: str) -> Candidate | None:
-    """While no hit waits, the same words may mean to lose HP."""
-    is_said = name_key(without_particles(said)) in spellings("things", "take_the_hit")
-    if is_said and in_danger(view):
-        return Candidate("defend", view.t.option("take_it"))
-    return None

@@ -8,12 +8,12 @@ from luktao.games.status import (
     escape,
     forecast,
     grammar,
+    implied,
     learning,
     menus,
     notation,
     options,
     roster,
-    slots,
     teamwork,
     upkeep,
     wording,
@@ -23,7 +23,6 @@ from luktao.games.status.wording import Ctx, Hero, View
 from luktao.play import cast
 from luktao.play.system import System
 from luktao.play.wait import Wait
-from luktao.reading.messages import Candidate
 from luktao.table.game import Character, Game
 from luktao_rules.effects import Effect
 from luktao_rules.status import activities
@@ -77,14 +76,12 @@ class Status(System[Sheet, Scene]):
     party_rows = staticmethod(wording.party_rows)
     columns = staticmethod(wording.columns)
     line_row = staticmethod(wording.line_row)
+    implied_command = staticmethod(implied.command)
     typed_move = staticmethod(menus.typed_move)
     past_a_maximum = staticmethod(learning.past_a_maximum)
     suggestions = staticmethod(learning.purchases)
     other_orders = staticmethod(escape.answers_ahead)
     checks = check_rules.StatusChecks()
-
-    def implied_command(self, view: View, said: str, /) -> Candidate | None:
-        return slots.taking_the_hit(view, said)
 
     def rest(self, sheet: Sheet) -> None:
         sheet.wounds = sheet.sp_spent = 0

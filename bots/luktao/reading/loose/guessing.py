@@ -187,7 +187,11 @@ class _Rephraser:
             is_a_list = bool(attempt.as_a_list())
             if is_a_list or attempt.is_idle or not (terms and attempt.typed.unread):
                 break
-            piece = terms.pop(at := _in_the_way(terms, attempt))
+            at = _in_the_way(terms, attempt)
+            if attempt.is_unclear and terms[at].is_a_name and senses.NPC in terms[at].senses:
+                # It begins the names of several foes, so the speaker is asked which.
+                break
+            piece = terms.pop(at)
             if senses.UNIT in piece.senses and at and NUMBER in terms[at - 1].senses:
                 # The 1 of `1 night` goes with its unit, and is no amount to heal.
                 unused.append(Piece(terms.pop(at - 1).text + piece.text))
