@@ -11,7 +11,6 @@ from luktao.play.rulebook import Rulebook
 from luktao.reading.commands import Command
 from luktao.reading.effect_text import cure_in
 from luktao.reading.messages import Candidate
-from luktao.reading.scanner import without_particles
 from luktao.reading.slots import NothingToActOn
 from luktao.table.figure import Figure
 from luktao.table.game import Game, SceneT, SheetT
@@ -162,7 +161,7 @@ class GameView(View[SheetT, SceneT]):
         bearers = self.in_scene if self.is_gm else []
         sheets = ((each, sheet) for each in bearers if (sheet := self.sheet(each)))
         borne = [(effect.name, each) for each, it in sheets for effect in self.system.effects(it)]
-        if not (cure := cure_in(without_particles(said), {name for name, _ in borne})):
+        if not (cure := cure_in(said, {name for name, _ in borne})):
             return None
         name, whom = cure
         if whom and not any(name_key(whom) in name_key(each.name) for _, each in borne):

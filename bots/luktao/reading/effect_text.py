@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 
+from luktao.reading.scanner import without_particles
 from luktao.text.catalog import vocabulary
 from luktao.text.fold import name_key, plain
 from luktao.text.numerals import number_words
@@ -132,7 +133,7 @@ def _count(found: re.Match[str]) -> int:
 def cure_in(text: str, effects: Iterable[str]) -> tuple[str, str] | None:
     """For `ถอนพิษ ภูผา` or `Ann cured of poison`: the effect, and the words left for whom."""
     verb, joining = effect_word("cures", "off"), whole_word("particle", "joining")
-    filler = effect_word("beside_a_cure")
+    text, filler = without_particles(text), effect_word("beside_a_cure")
     for name in sorted(effects, key=len, reverse=True):
         rest, is_named = re.subn(rf"(?<![a-z]){re.escape(name)}", " ", text, count=1, flags=re.I)
         rest, is_cured = re.subn(rf"{verb}(?: ?{filler})?", " ", rest, count=1, flags=re.I)

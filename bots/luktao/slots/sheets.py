@@ -12,7 +12,7 @@ from luktao.play import stage
 from luktao.play.game_view import AnyView
 from luktao.play.naming import by_name, groups_by_name
 from luktao.play.system import AnySystem, Written
-from luktao.reading.fields import name_and_fields, name_and_job
+from luktao.reading.fields import name_and_fields
 from luktao.reading.roster_text import Entry, entries
 from luktao.reading.scanner import without_particles
 from luktao.reading.sheet_text import without_announcement
@@ -62,8 +62,7 @@ def _read_sheet(system: AnySystem, text: str, *, npc: bool) -> Written:
     written = with_fields(system, text, partial(system.read_sheet, npc=npc))
     if not npc:
         written.name, beside = name_and_fields(written.name)
-        written.name, job = (written.name, {}) if "\n" in text else name_and_job(written.name)
-        written.fields = job | beside | written.fields
+        written.fields = beside | written.fields
     written.name, written.system = without_particles(written.name), system.name
     return written
 

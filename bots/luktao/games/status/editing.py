@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from msgspec.structs import asdict, replace
 
-from luktao.games.status import grammar, notation, options, wording
+from luktao.games.status import grammar, notation, options, prose, wording
 from luktao.games.status.grammar import Draft
 from luktao.games.status.wording import Ctx, Hero, View
 from luktao.play import stacks, usables
@@ -33,6 +33,9 @@ def read_sheet(text: str, *, npc: bool) -> Written:
     draft = grammar.read(text)
     if not npc and not draft.values:
         raise Refusal("status.sheet.none")
+    if not npc and "\n" not in text:
+        draft.name, job = prose.name_and_job(draft.name)
+        draft.unread += filter(None, [job])
     return Written(draft, draft.name, draft.unread)
 
 
