@@ -132,12 +132,11 @@ def test_h3_a_helper_gives_sixes_or_one_higher_die(faces, gives):
     assert SUM.score([[each] for each in faces], helping=True) == gives
 
 
-@each_scoring
-def test_h3_growing_costs_no_points_and_ends_at_six_d30(scoring):
+def test_h3_growing_costs_no_points_and_ends_at_six_d30():
     cliche = Cliche("Giant", 4)
     sheet, seen = Sheet([cliche]), []
     for _ in range(13):
-        advancement.advance(sheet, [cliche], lambda sides: 6, scoring, funky=True)
+        advancement.advance(sheet, [cliche], lambda sides: 6, funky=True)
         seen.append(str(cliche).removeprefix("Giant"))
         sheet.check_limits()
         assert sheet.cost(funky=True) == 24
@@ -147,7 +146,7 @@ def test_h3_growing_costs_no_points_and_ends_at_six_d30(scoring):
 
 def test_h3_a_larger_size_never_takes_the_last_die():
     cliche = Cliche("Giant", 6, lost=5)
-    advancement.attempt(cliche, lambda sides: 2, SUM, funky=True)
+    advancement.attempt(cliche, lambda sides: 2, funky=True)
     assert str(cliche) == "Giant(1/5d8)"
 
 

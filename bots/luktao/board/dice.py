@@ -3,7 +3,7 @@
 from math import sqrt
 from typing import NamedTuple
 
-from luktao.play import luck
+from luktao.play import fairness
 from luktao.play.game_view import AnyView
 
 ENTRIES_COUNTED = 1000
@@ -21,7 +21,7 @@ class Bar(NamedTuple):
 
 
 class Chart(NamedTuple):
-    tally: luck.Tally
+    tally: fairness.Tally
     bars: list[Bar]
     top: float
 
@@ -29,10 +29,10 @@ class Chart(NamedTuple):
 def charts(view: AnyView) -> tuple[list[Chart], bool]:
     """The charts, and whether they count the whole journal."""
     counted = view.open_entries(ENTRIES_COUNTED)
-    return list(map(_chart, luck.tallies(counted)[:_CHARTS])), len(counted) < ENTRIES_COUNTED
+    return list(map(_chart, fairness.tallies(counted)[:_CHARTS])), len(counted) < ENTRIES_COUNTED
 
 
-def _chart(tally: luck.Tally) -> Chart:
+def _chart(tally: fairness.Tally) -> Chart:
     sides, dice = tally.sides, tally.dice
     count = sides if sides <= _MOST_BARS else _RANGES
     times = [0] * count
@@ -43,7 +43,7 @@ def _chart(tally: luck.Tally) -> Chart:
     for at in range(count):
         above, last = at * sides // count, (at + 1) * sides // count
         chance = (last - above) / sides
-        spread = luck.UNUSUAL * sqrt(dice * chance * (1 - chance))
+        spread = fairness.UNUSUAL * sqrt(dice * chance * (1 - chance))
         faces = str(last) if count == sides else f"≤{last}"
         bars.append(Bar(faces, times[at], dice * chance, spread))
     return Chart(tally, bars, max(max(each.times, each.expected + each.spread) for each in bars))

@@ -34,10 +34,7 @@ def yield_(ctx: AnyContext, heroes: Yielding = None, says: Says = "") -> None:
 
 
 def as_a_move(ctx: AnyContext, wait: Wait) -> list[Choice]:
-    """The button to yield.
-
-    Only `/moves` offers it, since it is too rare for a turn's own buttons.
-    """
+    """The button to yield. It is too rare for a turn's own buttons, so only `/moves` has it."""
     fight, who = ctx.scene.fight, [each.id for each in wait.characters[:1]]
     if wait.for_gm or not (fight and who and wait.characters[0].owner and fight.stands(who[0])):
         return []
@@ -46,7 +43,7 @@ def as_a_move(ctx: AnyContext, wait: Wait) -> list[Choice]:
 
 
 def _has_a_fight_to_end(view: AnyView) -> None:
-    """With none, the GM likely means the evening."""
+    """With no fight, the GM likely means to end the sitting, so the refusal speaks of that."""
     if not view.scene.fight:
         raise NothingToActOn("fight.none_to_end")
 

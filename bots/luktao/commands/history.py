@@ -7,7 +7,7 @@ from typing import Annotated
 from msgspec.structs import replace
 
 from luktao.chat.replies import Card, Row
-from luktao.play import cards, entries, luck
+from luktao.play import cards, entries, fairness
 from luktao.play.context import AnyContext
 from luktao.play.pauses import Question
 from luktao.reading.commands import Commands
@@ -138,10 +138,10 @@ def _roll(ctx: AnyContext, entry: Entry, number: int, revealing: Entry | None) -
 
 
 def _tally(ctx: AnyContext, among: Iterable[Entry], sizes: int) -> list[Row]:
-    return [row for each in luck.tallies(among)[:sizes] for row in _against_chance(ctx, each)]
+    return [row for each in fairness.tallies(among)[:sizes] for row in _against_chance(ctx, each)]
 
 
-def _against_chance(ctx: AnyContext, tally: luck.Tally) -> list[Row]:
+def _against_chance(ctx: AnyContext, tally: fairness.Tally) -> list[Row]:
     sides, counts = tally
     summary = ctx.t("history.mean", sides=sides, dice=tally.dice, mean=tally.mean, fair=tally.fair)
     rows = [Row(f"{summary} · {ctx.t(tally.verdict)}")]

@@ -138,7 +138,7 @@ def reinforce(ctx: AnyContext, newcomers: WantedNewcomers) -> None:
         peers = newcomers.anchors[:1] or sides.peers_of(ctx, fight, character)
         if newcomers.anchors and newcomers.against:
             peers = fight.enemies(peers[0])
-        sides.join(ctx, fight, character, sides.beside(fight, peers))
+        sides.join(ctx, fight, character, sides.side_of(fight, peers))
     ctx.tell("fight.joined", names=listed(named))
 
 

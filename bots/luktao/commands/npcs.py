@@ -63,7 +63,7 @@ def new_arrivals(
 def _bring_on(
     ctx: AnyContext, batch: Batch, just_made: list[AnyCharacter], *, joining: bool
 ) -> list[AnyCharacter]:
-    """Returns those of its NPCs who are ready for a fight, and not merely rewritten."""
+    """Make, rewrite or call on one kind of NPC. Returns them, unless they were only rewritten."""
     written, model = batch.written, dispatch.character(ctx, batch.like) if batch.like else None
     content = None if model else content_of(ctx, written)
     if model and model.hidden and batch.copies == 1 and not ctx.remote:

@@ -89,9 +89,7 @@ def attacker(
     other: Figure | None,
     suits: Callable[[Character[SheetT]], object],
 ) -> Character[SheetT]:
-    """Which of the speaker's fighters attacks: `other` if it is theirs, or one that `suits` the
-    move.
-    """
+    """The speaker's fighter who attacks: `other` if it is theirs, or else one that `suits`."""
     fight: AnyFight = ctx.scene.fight
     mine = my_fighters(ctx)
     if len(mine) > 1 and (named := [each for each in mine if each is other]):

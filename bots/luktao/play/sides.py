@@ -20,10 +20,7 @@ def join(ctx: AnyContext, fight: AnyFight, character: Figure, side: int) -> None
 
 
 def raise_the_fallen(ctx: AnyContext, joining: Sequence[Figure]) -> bool:
-    """Heal the NPCs who fell in an earlier fight and are used again.
-
-    Returns whether there were any.
-    """
+    """Heal the NPCs who fell in an earlier fight and are used again. True if there were any."""
     fallen = [each for each in joining if each.in_wings and ctx.view.has_fallen(each)]
     for each in fallen:
         ctx.system.rest(ctx[each.id].sheet)
@@ -33,7 +30,7 @@ def raise_the_fallen(ctx: AnyContext, joining: Sequence[Figure]) -> bool:
     return bool(fallen)
 
 
-def beside(fight: AnyFight, peers: Sequence[int]) -> int:
+def side_of(fight: AnyFight, peers: Sequence[int]) -> int:
     """The first peer's side, or a new one."""
     sides = [each.side for each in fight.fighters.values()]
     return fight.fighters[peers[0]].side if peers else max(sides, default=0) + 1
@@ -48,5 +45,5 @@ def change(ctx: AnyContext, fight: AnyFight, turncoats: Sequence[Figure]) -> Non
     places = {each.id: fight.fighters[each.id] for each in turncoats}
     ctx.system.combat.withdraw(ctx, list(places))
     for each in turncoats:
-        places[each.id].side = beside(fight, peers_of(ctx, fight, each))
+        places[each.id].side = side_of(fight, peers_of(ctx, fight, each))
         fight.fighters[each.id] = places[each.id]

@@ -102,7 +102,7 @@ def after_a_fight(ctx: AnyContext, fight: AnyFight) -> None:
 
 
 def clear(ctx: AnyContext) -> None:
-    """Send every scene's NPCs off stage, but for those in a fight that is still going on."""
+    """Send every scene's NPCs off stage, except those in a fight that is still going on."""
     fights = [scene.fight for scene in ctx.game.scenes.values() if scene.fight]
     busy = {who for fight in fights for who in fight.fighters}
     npcs = [e for e in ctx.view.figures if e.npc and not (e.in_wings or e.id in busy)]

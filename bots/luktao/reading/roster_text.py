@@ -17,7 +17,7 @@ _BRACKETED = re.compile(r"[(\[][^()\[\]]{0,200}[)\]]")
 
 
 class Piece(NamedTuple):
-    """The least that could be an NPC: a line, or the part of one between separators."""
+    """The smallest text that could be an NPC: a line, or the part of one between separators."""
 
     lead: str
     """What parts it from the piece before."""

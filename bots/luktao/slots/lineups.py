@@ -32,7 +32,7 @@ class Lineup(Struct):
     sides: list[list[int]]
     options: dict[str, int]
     guessed: bool = False
-    """The stage has supplied some of it."""
+    """Some fighters were not named, but taken from who is on stage."""
 
 
 class Newcomers(Struct):
@@ -163,7 +163,7 @@ def _ask_for_a_newcomer(view: AnyView) -> Menu:
 
 
 def could_join(view: AnyView) -> list[Side]:
-    """The nearest first, and from the wings the newest."""
+    """Each group outside the fight: on this stage, on others, then the wings, newest first."""
     fight = view.scene.fight
     known = [*stage.party(view), *(each for each in view.figures if each.npc and not each.hidden)]
     outside = [each for each in known if not (fight and each.id in fight.fighters)]

@@ -24,14 +24,14 @@ def _to_chart(typed: Typed[AnyView]) -> Expression | None:
     return first
 
 
-def _unless_the_games(typed: Typed[AnyView]) -> Expression | None:
+def _unless_for_the_game(typed: Typed[AnyView]) -> Expression | None:
     if _has_a_rated_ability(typed):
         return None
-    return _to_chart(typed) if holds_dice(typed.text) or not _is_the_games(typed) else None
+    return _to_chart(typed) if holds_dice(typed.text) or not _is_for_the_game(typed) else None
 
 
 def _has_a_rated_ability(typed: Typed[AnyView]) -> bool:
-    """The dice of `Forger(4d8)` are the sheet's."""
+    """`Forger(4d8)` names an ability on a sheet, and is no dice to chart."""
     view, text = typed.view, name_key(typed.text).replace("[", "(")
     sheets = filter(None, map(view.sheet, view.figures if view.system.claims(typed.text) else ()))
     return any(
@@ -39,7 +39,7 @@ def _has_a_rated_ability(typed: Typed[AnyView]) -> bool:
     )
 
 
-def _is_the_games(typed: Typed[AnyView]) -> bool:
+def _is_for_the_game(typed: Typed[AnyView]) -> bool:
     """A game may have more to say about `3`, `3 dice tn 10` or `4 vs 3` than their totals."""
     try:
         request = rolls_in(typed.text, names_for(typed.view), words_first=False)
@@ -60,5 +60,5 @@ def _is_a_number_of_d6(roll: Expression) -> bool:
     return not roll.label and all(each.is_plain and each.sides == 6 for each in dice_in(roll.term))
 
 
-DiceToChart = Annotated[Expression, Slot(parse=_unless_the_games)]
+DiceToChart = Annotated[Expression, Slot(parse=_unless_for_the_game)]
 AnyDiceToChart = Annotated[Expression, Slot(parse=_to_chart)]

@@ -4,7 +4,6 @@ from msgspec import Struct
 
 from luktao_rules.chance import RollDie
 from luktao_rules.refusal import Refusal
-from luktao_rules.risus.scoring import Scoring
 from luktao_rules.risus.sheet import SIZES, Cliche, Sheet
 
 CAP = 6
@@ -18,9 +17,9 @@ class Attempt(Struct, frozen=True):
     grew: bool
 
 
-def attempt(cliche: Cliche, die: RollDie, scoring: Scoring, *, funky: bool) -> Attempt:
+def attempt(cliche: Cliche, die: RollDie, *, funky: bool) -> Attempt:
     before, faces = str(cliche), [die(cliche.sides) for _ in range(cliche.full)]
-    succeeded = scoring.advances(faces)
+    succeeded = all(face % 2 == 0 for face in faces)
     return Attempt(cliche, before, faces, succeeded, succeeded and _grow(cliche, funky=funky))
 
 
@@ -50,11 +49,9 @@ def _change(cliche: Cliche, *, dice: int, sizes: int = 0) -> None:
     cliche.sizes_earned += sizes
 
 
-def advance(
-    sheet: Sheet, cliches: list[Cliche], die: RollDie, scoring: Scoring, *, funky: bool
-) -> list[Attempt]:
+def advance(sheet: Sheet, cliches: list[Cliche], die: RollDie, *, funky: bool) -> list[Attempt]:
     """One go: with every cliché that has been used, or with any one."""
-    attempts = [attempt(each, die, scoring, funky=funky) for each in cliches]
+    attempts = [attempt(each, die, funky=funky) for each in cliches]
     sheet.grants -= 1
     sheet.just_won = [(each.cliche.name, each.grew) for each in attempts if each.succeeded]
     for cliche in sheet.cliches:

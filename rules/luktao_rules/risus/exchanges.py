@@ -152,7 +152,7 @@ def _fight_it_out(
     clash = Clash(attack, defence, scoring, contest=False)
     clash.first_spare_dice = fight.desperate and not was_desperate
     for who, each in (attack | defence).items():
-        if move := each.hand.move if each.hand.move.pump else None:
+        if (move := each.hand.move).pump:
             clash.pumps.append(fight.harm(sheets, who, move, move.pump))
     if clash.margin:
         clash.damage = damage([each.hand.move for each in clash.winner.values()])

@@ -88,7 +88,7 @@ def check(sheet: Sheet, move: Move, spare: int = 0) -> None:
 
 
 def hand(sheet: Sheet, move: Move, spare: int = 0, *, doubled: bool = False) -> Hand:
-    """A move chosen earlier shrinks to what the sheet can still pay for."""
+    """The dice for a move. Boosts that the sheet can no longer pay for are cut down."""
     cliche = sheet.find(move.cliche) or Cliche(NO_CLICHE, 0)
     pump, lucky = min(move.pump, cliche.dice + spare), move.lucky and sheet.lucky_left > 0
     affordable = replace(move, pump=pump, lucky=lucky, quest=move.quest and sheet.quest_left > 0)
@@ -109,7 +109,7 @@ def throw(held: Hand, die: RollDie, scoring: Scoring, *, helping: bool = False) 
 
 
 def spend(sheet: Sheet, move: Move) -> None:
-    """Pay for a move, but for its pump, which a fight may take from spare dice."""
+    """Pay for a move, except its pump, which a fight may take from spare dice."""
     sheet.lucky_spent += move.lucky
     sheet.quest_spent += move.quest
     if cliche := sheet.find(move.cliche):

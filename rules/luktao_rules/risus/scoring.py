@@ -1,4 +1,4 @@
-"""What a handful of dice is worth. Rolls, teams, advancement and odds all ask this one policy."""
+"""What a handful of dice is worth. Rolls, teams and odds all ask this one policy."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
@@ -50,10 +50,6 @@ class Scoring(ABC):
     def tie(self, ours: int, theirs: int) -> int:
         """From how many dice each leader rolled: above 0 if we take a tie, and 0 for a draw."""
         return 0
-
-    def advances(self, faces: list[int]) -> bool:
-        """Nothing is rolled again for this, so a cliché grows as fast under any scoring."""
-        return all(face % 2 == 0 for face in faces)
 
     def check_target(self, target: int) -> None:
         if target < self.lowest_target:

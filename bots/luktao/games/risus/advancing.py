@@ -1,8 +1,8 @@
 """`/advance`: the GM grants a go, the player rolls it, and may move the die to a new cliché."""
 
 from luktao.games.risus import options, wording
+from luktao.games.risus.aliases import Ctx, Hero, View
 from luktao.games.risus.slots import Grantees, NewCliche, OwnCliche
-from luktao.games.risus.wording import Ctx, Hero, View
 from luktao.play import cast, dispatch, fights
 from luktao.play.lookup import find_named
 from luktao.play.pauses import Pause, Question
@@ -36,8 +36,8 @@ def take_a_go(
         choices = [fights.move([hero.id], str(c), "advance", cliche=c.name) for c in sheet.cliches]
         return Question("risus.advance.which", choices, name=hero)
     cast.acts(ctx, hero)
-    scoring, funky = options.scoring(ctx.view), options.is_on(ctx.view, options.FUNKY)
-    tell_attempts(ctx, hero, advancement.advance(sheet, chosen, ctx.die, scoring, funky=funky))
+    funky = options.is_on(ctx.view, options.FUNKY)
+    tell_attempts(ctx, hero, advancement.advance(sheet, chosen, ctx.die, funky=funky))
     if sheet.just_won:
         ctx.say("risus.advance.or_new")
     if waiting := [e for e in cast.with_sidekicks(ctx, hero)[1:] if e.sheet.grants]:

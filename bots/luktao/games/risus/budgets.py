@@ -1,14 +1,11 @@
 """What a Risus sheet has spent of what it may, in dice or in Funky Dice's points."""
 
 from luktao.games.risus import options
+from luktao.games.risus.aliases import Hero, View
 from luktao.play import cast
-from luktao.play.game_view import GameView
-from luktao.table.game import Character
-from luktao_rules.risus.scene import Scene
-from luktao_rules.risus.sheet import Sheet
 
 
-def _spent_and_allowed(view: GameView[Sheet, Scene], hero: Character[Sheet]) -> tuple[int, int]:
+def _spent_and_allowed(view: View, hero: Hero) -> tuple[int, int]:
     funky, questing = (options.is_on(view, each) for each in (options.FUNKY, options.QUESTING))
     sheets = filter(None, map(view.sheet, cast.sidekicks(view, hero)))
     on_sidekicks = sum(each.bought_with for each in sheets)
@@ -16,7 +13,7 @@ def _spent_and_allowed(view: GameView[Sheet, Scene], hero: Character[Sheet]) -> 
     return spent, hero.sheet.allowance(view.option(options.BUDGET), funky=funky)
 
 
-def unspent(view: GameView[Sheet, Scene], hero: Character[Sheet]) -> list[str]:
+def unspent(view: View, hero: Hero) -> list[str]:
     if hero.npc:
         return []
     spent, allowed = _spent_and_allowed(view, hero)
@@ -25,7 +22,7 @@ def unspent(view: GameView[Sheet, Scene], hero: Character[Sheet]) -> list[str]:
     return [view.t(message, count=allowed - spent)] if spent < allowed else []
 
 
-def over(view: GameView[Sheet, Scene], hero: Character[Sheet]) -> list[str]:
+def over(view: View, hero: Hero) -> list[str]:
     t, cap = view.t, view.option(options.CAP)
     spent, allowed = _spent_and_allowed(view, hero)
     faults = [

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping
 
+from luktao.games.risus.aliases import Ctx, Hero
 from luktao.games.risus.options import FUNKY, SCORING
-from luktao.games.risus.wording import Ctx, Hero
 from luktao.play import checks
 from luktao.play.check_rules import CheckRules
 from luktao.play.pauses import Question
@@ -46,7 +46,7 @@ def meant(
 ) -> Check | Question | None:
     """The check that a roll is for.
 
-    One with another target never is, but one already tried may be.
+    Never one with another target. It may be one already tried, so that the reply can say so.
     """
     if ctx.in_secret or picked == checks.NO_CHECK or not (picked or ctx.view.scene.checks):
         return None
@@ -82,6 +82,6 @@ def judge(
 
 def _pay(ctx: Ctx, hero: Hero, name: str, dice: int) -> None:
     if dice and (cliche := hero.sheet.find(name)):
-        cliche.lose(min(dice, cliche.dice))
+        cliche.lose(dice)
         price, now = ctx.t("risus.check.dice", count=dice), from_sheet(hero, f" · {cliche}")
         ctx.tell("risus.check.price_paid", name=hero, price=price, now=now)

@@ -7,18 +7,18 @@ from typing import Annotated
 from msgspec.structs import replace
 
 from luktao.games.risus import menus, options, wording
-from luktao.games.risus.slots import FightersCliche, attacked, in_the_fight, unanswered
+from luktao.games.risus.aliases import Ctx, Hero
+from luktao.games.risus.slots import attacked, unanswered
 from luktao.games.risus.wishes import ANY, FighterWish, Wish, wish_of
-from luktao.games.risus.wording import Ctx, Hero
-from luktao.play import cast, fights, orders, waits
+from luktao.play import cast, fights, orders
 from luktao.play.pauses import Question
 from luktao.play.wait import Wait
 from luktao.reading.commands import Commands
 from luktao.reading.slots import Says, Switch
 from luktao.slots.attacks import Attacker, Foe
 from luktao.slots.characters import Rivals, one_of
-from luktao.table.actions import Choice, action
-from luktao.telling.phrases import about, as_text, phrase
+from luktao.table.actions import action
+from luktao.telling.phrases import as_text
 from luktao_rules.refusal import Refusal
 from luktao_rules.risus import aftermath, exchanges, teams
 from luktao_rules.risus.rolling import NO_CLICHE, Move
@@ -69,7 +69,7 @@ def attack(
 
 
 def play_turn(ctx: Ctx, unit: list[int]) -> bool:
-    """Only a standing order makes the bot attack."""
+    """Attack for someone who is away, if they have left a standing order to."""
     fight, scene = fights.running(ctx.scene), ctx.scene
     if not (hero := next((ctx[who] for who in unit if ctx[who].attacks), None)):
         return False
@@ -200,7 +200,7 @@ def _review(ctx: Ctx, sheets: Sheets) -> None:
 
 
 def withdraw(ctx: Ctx, leavers: Sequence[int], *, beaten: bool = False) -> None:
-    """A leader who is led off has not fallen, so the team finds another and pays nothing."""
+    """A leader who leaves unbeaten has not fallen, so the team gets another and loses no dice."""
     fight = fights.running(ctx.scene)
     for team in () if beaten else fight.teams:
         rest = replace(team, members=[who for who in team.members if who not in leavers])
@@ -232,16 +232,8 @@ def _defence_key(exchange: Exchange) -> str:
     return f"defend {exchange.id} {exchange.defender}"
 
 
-def _moves_in_play(ctx: Ctx) -> list[tuple[str, int, Move]]:
-    """Each move chosen but not yet rolled, with a key for the occasion and whose it is."""
-    chosen = [(f"{e.id}", who, move) for e in ctx.scene.exchanges for who, move in e.moves.items()]
-    for team in ctx.scene.fight.teams if ctx.scene.fight else ():
-        chosen += [(f"{team.id}", who, team.picks[who]) for who in team.members]
-    return chosen
-
-
 def current_waits(ctx: Ctx) -> list[Wait]:
-    found = [
+    return [
         Wait(
             _defence_key(exchange),
             "wait.contest" if exchange.contest else "wait.defence",
@@ -252,57 +244,3 @@ def current_waits(ctx: Ctx) -> list[Wait]:
         )
         for who, exchange in unanswered(ctx.scene).items()
     ]
-    for occasion, who, move in _moves_in_play(ctx):
-        if move.fit == "asked":
-            hero, key = ctx[who], f"fit {occasion} {who}"
-            name = phrase(hero, about(hero, f" ({move.cliche})"))
-            moves = partial(_verdict_moves, ctx, hero, key)
-            verdict = action("judge_fit", occasion=occasion, hero=hero)
-            found.append(Wait(key, "risus.wait.inappropriate", name, [hero], moves, verdict, True))
-    return found
-
-
-def _verdict_moves(ctx: Ctx, hero: Hero, key: str) -> list[Choice]:
-    choices = waits.verdict_moves(ctx, key)
-    if ctx.scene.fight and ctx.scene.fight.stands(hero.id):
-        choices.append(ctx.button("risus.button.ok_fight", "ok", wait=key, whole_fight=True))
-    return choices
-
-
-@commands.add("judge_fit")
-def judge_fit(
-    ctx: Ctx, occasion: str, hero: Hero, approved: bool = False, whole_fight: bool = False
-) -> None:
-    (move,) = (move for *key, move in _moves_in_play(ctx) if key == [occasion, hero.id])
-    fight = ctx.scene.fight
-    if approved and whole_fight and fight and hero.id in fight.fighters:
-        _mark(ctx, fight, hero, move.cliche, inappropriate=True)
-    else:
-        move.fit = "inappropriate" if approved else "ordinary"
-        message = "risus.fit.approved" if approved else "risus.fit.ordinary"
-        ctx.tell(message, name=hero, cliche=about(hero, move.cliche))
-
-
-@commands.add("mark", "gm", gm=True, needs=fights.in_a_fight)
-def mark(
-    ctx: Ctx,
-    hero: Annotated[Hero | None, one_of(in_the_fight)] = None,
-    cliche: FightersCliche = "",
-    off: Switch = False,
-) -> None:
-    fighters = [each for each in ctx.characters(in_the_fight(ctx.view)) if hero in (None, each)]
-    owners = [each for each in fighters if each.sheet.find(cliche)]
-    if len(owners) != 1:
-        raise Refusal("risus.fit.usage")
-    _mark(ctx, fights.running(ctx.scene), owners[0], cliche, inappropriate=not off)
-
-
-def _mark(ctx: Ctx, fight: Fight, hero: Hero, cliche: str, *, inappropriate: bool) -> None:
-    condition = fight.conditions[hero.id]
-    condition.inappropriate = [each for each in condition.inappropriate if each != cliche]
-    condition.inappropriate += [cliche] if inappropriate else []
-    for _, who, move in _moves_in_play(ctx):
-        if (who, move.cliche) == (hero.id, cliche):
-            move.fit = "inappropriate" if inappropriate else "ordinary"
-    message = "risus.fit.whole_fight" if inappropriate else "risus.fit.ordinary"
-    ctx.tell(message, name=hero, cliche=about(hero, cliche))

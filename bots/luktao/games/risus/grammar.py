@@ -3,6 +3,7 @@
 import re
 from functools import cache, partial
 
+from luktao.games.risus.name_splitting import name_ends, other_splits
 from luktao.games.risus.ratings import (
     DICE_RATING,
     NOTE_BEGINS,
@@ -25,20 +26,17 @@ from luktao.reading.sheet_text import clean_lines, without_polite_ending, withou
 from luktao.table import limits
 from luktao.text.catalog import spellings
 from luktao.text.fold import fold, name_key
-from luktao.text.word_patterns import any_word, whole_word
+from luktao.text.word_patterns import any_word
 from luktao_rules.refusal import Refusal
 from luktao_rules.risus.sheet import Cliche, Gear, Sheet
 
 _GEAR = re.compile(r"(.+?) ?(?:[(\[] ?\+? ?(\d{1,6}) ?[)\]]|\+ ?(\d{1,6}))\.?", re.ASCII)
 _GEAR_ENDS = re.compile(r";|,(?!\d{3})|(?:(?<=\+\d)|(?<=\d\))) (?![x×]? ?\d)")
 _ONLY_A_RATING = re.compile(rf"{RATING.pattern} ?(?:[,;.]|$)")
-_NAME_ENDS = re.compile(r" ?: ?| [-–—] ")
 _HEADING = re.compile(r"[^:()\[\]\d]{1,40}: ?(?=[^\W\d])")
-_ENDS_IN_THAI = re.compile(r" [ก-๛]{3,}$")
-_CAPITALS_THEN_NONE = re.compile(r"((?:[A-Z]\S* )+)[a-z][^A-Z]*")
-_OTHER_SPLITS = 2
 _PROSE = ("description", "hook", "tale", "note")
 _GEAR_FIELDS = ("tools", "bonus_gear")
+_KEEP_THEIR_BRACKETS = {"lucky_shots", "questing", "sidekick", "note"}
 
 
 @cache
@@ -84,31 +82,6 @@ def check_limits(sheet: Sheet) -> None:
         read_sidekick(line)
 
 
-def name_ends(before_rating: str, *, split: bool, npc: bool) -> re.Match[str] | None:
-    """Where a name gives way to the first cliché. With `split`, a space is enough."""
-    ends = _NAME_ENDS.search(before_rating) or _is_a().search(before_rating)
-    if ends or not split:
-        return ends
-    # A Thai cliché has no spaces in it, but `/npc Dire Wolf(4)` is all one name.
-    by_space = None if npc and before_rating.isascii() else _likeliest_space(before_rating)
-    return re.search(", ", before_rating) or by_space
-
-
-def _likeliest_space(words: str) -> re.Match[str] | None:
-    """The last in Thai, the one where capitals stop in `Big Tom brawler`, or else the first."""
-    spaces = list(re.finditer(" ", words))
-    if _ENDS_IN_THAI.search(words):
-        return spaces[-1]
-    capitalised = _CAPITALS_THEN_NONE.fullmatch(words)
-    return spaces[capitalised[1].count(" ") - 1] if capitalised else next(iter(spaces), None)
-
-
-def _other_splits(words: str, taken: re.Match[str]) -> list[tuple[str, str]]:
-    spaces = [each for each in re.finditer(" ", words) if each.start() != taken.start()]
-    splits = [(words[: each.start()], words[each.end() :]) for each in spaces]
-    return splits[:_OTHER_SPLITS] if taken[0] == " " else []
-
-
 def read_gear(text: str) -> list[Gear]:
     found = []
     for part in filter(None, (each.strip(SEPARATORS) for each in _GEAR_ENDS.split(text))):
@@ -130,11 +103,6 @@ def check_name(name: str) -> None:
 @cache
 def _leading_and() -> re.Pattern[str]:
     return re.compile(rf"^{any_word('sheet', ['and'])} ")
-
-
-@cache
-def _is_a() -> re.Pattern[str]:
-    return re.compile(rf",? {whole_word('sheet', 'is_a')} ?(?=.)")
 
 
 def _without_name_label(name: str) -> str:
@@ -172,7 +140,7 @@ class _Reader:
         words = head[: rated.start()].strip() if rated else ""
         if ends := name_ends(words, split=split, npc=npc):
             self.written.name = _without_name_label(first[: ends.start()])
-            self.written.other_splits = _other_splits(words, ends)
+            self.written.other_splits = other_splits(words, ends)
             return [first[ends.end() :], *rest]
         if rated and not opening.labels:
             return [first, *rest]
@@ -190,11 +158,7 @@ class _Reader:
     def _part(self, part: Part, *, beside_cliche: bool) -> None:
         fields, text = part
         if fields:
-            aside = (
-                None
-                if {"lucky_shots", "questing", "sidekick", "note"} & set(fields)
-                else ASIDE.match(text)
-            )
+            aside = None if _KEEP_THEIR_BRACKETS & set(fields) else ASIDE.match(text)
             if aside and ("cliches" in fields or not RATING.match(text)):
                 text = text[aside.end() :].strip()
             self.open_fields, self.is_gear_list = fields, "tools" in fields and not text

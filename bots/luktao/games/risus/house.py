@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 
 from luktao.games.risus import options, sidekicks
+from luktao.games.risus.aliases import Ctx, Hero
 from luktao.games.risus.options import BUDGET, FUNKY, QUESTING, SCORING, SIDEKICKS
-from luktao.games.risus.wording import Ctx, Hero
 from luktao.play import checks
 from luktao.play.house_rules import HouseRules
 from luktao.table.game import Option
 from luktao_rules.risus.scoring import SCORINGS, Scoring
-from luktao_rules.risus.sheet import POINTS_A_DIE
+from luktao_rules.risus.sheet import POINTS_A_DIE, SIZES
 
 
 class RisusHouseRules(HouseRules[Ctx]):
@@ -30,7 +30,7 @@ class RisusHouseRules(HouseRules[Ctx]):
     def needed_by(self, hero: Hero) -> list[Option]:
         sheet = hero.sheet
         uses = {
-            FUNKY: any(each.sides != POINTS_A_DIE for each in sheet.cliches),
+            FUNKY: any(each.sides != SIZES[0] for each in sheet.cliches),
             QUESTING: bool(sheet.quest_dice),
             SIDEKICKS: bool(sheet.sidekicks and not hero.npc),
         }

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from msgspec import Struct
 
+from luktao.games.risus.aliases import View
 from luktao.games.risus.wishes import Wish, WishTerms
-from luktao.games.risus.wording import View
 from luktao.play import cast
 from luktao.play.naming import by_name
 from luktao.reading.scanner import split_at

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from luktao.games.risus import options
+from luktao.games.risus.aliases import View
 from luktao.games.risus.wishes import ANY, Wish
-from luktao.games.risus.wording import View
 from luktao.play import fights
 from luktao.table.actions import Action, Choice, action
 from luktao.table.figure import Figure

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from luktao.chat.replies import Card, Meter, Row
 from luktao.games.risus import options, wording
+from luktao.games.risus.aliases import Ctx
 from luktao.games.risus.matchups import Asked, AskedOdds
 from luktao.games.risus.wishes import Wish
-from luktao.games.risus.wording import Ctx
 from luktao.play import cast, checks, dispatch, fights, house_rules, stage
 from luktao.reading.commands import Commands
 from luktao.table.game import Character

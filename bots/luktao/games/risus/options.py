@@ -1,9 +1,7 @@
 """What a Risus table may set."""
 
-from typing import Any
-
+from luktao.games.risus.aliases import View
 from luktao.table.game import Option
-from luktao.table.view import View
 from luktao_rules.risus import sheet
 from luktao_rules.risus.scoring import SCORINGS, Scoring
 
@@ -14,9 +12,9 @@ SCORING = Option.one_of("scoring", *(each.name for each in SCORINGS))
 FUNKY, QUESTING, SIDEKICKS = (Option.one_of(e, "", e) for e in ("funky", "questing", "sidekicks"))
 
 
-def scoring(view: View[Any, Any]) -> Scoring:
+def scoring(view: View) -> Scoring:
     return SCORINGS[view.option(SCORING)]
 
 
-def is_on(view: View[Any, Any], switch: Option) -> bool:
+def is_on(view: View, switch: Option) -> bool:
     return bool(view.option(switch))

@@ -1,7 +1,7 @@
 """What `/use` takes and does in Risus, whose only pool is a character's dice."""
 
 from luktao.games.risus import upkeep
-from luktao.games.risus.wording import Ctx, Hero
+from luktao.games.risus.aliases import Ctx, Hero
 from luktao.play import effects
 from luktao.play.cast import Targets
 from luktao.play.powers import Powers

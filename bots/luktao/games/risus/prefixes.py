@@ -3,9 +3,9 @@
 from msgspec import convert
 
 from luktao.games.risus import advancing, options, rolls, slots
+from luktao.games.risus.aliases import Ctx
 from luktao.games.risus.shorthand import Manner
 from luktao.games.risus.wishes import Wish
-from luktao.games.risus.wording import Ctx
 from luktao.play import cast, checks, dispatch, house_rules
 from luktao.play.pauses import Pause
 from luktao.reading.commands import Commands
@@ -37,7 +37,7 @@ def _say_if_it_met_no_check(ctx: Ctx, manner: Manner) -> None:
 
 
 def _advance(ctx: Ctx, roll: Action) -> Pause | None:
-    """A cliché on a sheet takes the GM's grant. Any other rolls as it is typed."""
+    """`^!` needs the GM's grant for a cliché on a sheet. Any other rolls, and changes nothing."""
     if "roll" in roll.slots:
         _try_out(ctx, convert(roll.slots["roll"]["cliche"], Cliche))
         return None
@@ -50,10 +50,8 @@ def _advance(ctx: Ctx, roll: Action) -> Pause | None:
 
 
 def _try_out(ctx: Ctx, cliche: Cliche) -> None:
-    stand_in = rolls.with_only(ctx, cliche)
-    scoring, funky = options.scoring(ctx.view), options.is_on(ctx.view, options.FUNKY)
-    advancing.tell_attempts(
-        ctx, stand_in, [advancement.attempt(cliche, ctx.die, scoring, funky=funky)]
-    )
+    stand_in = rolls.speaker_with_only(ctx, cliche)
+    funky = options.is_on(ctx.view, options.FUNKY)
+    advancing.tell_attempts(ctx, stand_in, [advancement.attempt(cliche, ctx.die, funky=funky)])
     if mine := ctx.view.own:
         ctx.say("risus.roll.not_stored", name=mine)

@@ -3,9 +3,9 @@
 from msgspec.structs import replace
 
 from luktao.games.risus import checking, combat, menus, options, shorthand, slots, wording
+from luktao.games.risus.aliases import Ctx, Hero, View
 from luktao.games.risus.shorthand import AS_USUAL, Manner
 from luktao.games.risus.wishes import ANY, Wish
-from luktao.games.risus.wording import Ctx, Hero, View
 from luktao.play import cast, checks, effects, fights
 from luktao.play.pauses import Question
 from luktao.reading.commands import Commands
@@ -28,6 +28,7 @@ from luktao_rules.scene import Target, target_of
 commands = Commands("risus", spotters=[shorthand.spot])
 
 ROLL = action("roll/cliche")
+_CLICHES_SHOWN = 8
 
 
 @commands.form("roll/cliche", needs=slots.has_a_sheet)
@@ -60,7 +61,7 @@ def roll_cliche(
         return None
     if is_attacked:
         raise Refusal("risus.roll.defend_as_usual", line=ctx.t.command("defend", move.cliche))
-    check = _unless_off_the_scale(ctx, manner, check)
+    check = _check_it_can_meet(ctx, manner, check)
     met = checking.meant(ctx, hero.id, move.cliche, target, check, again.filled(using=using))
     if isinstance(met, Question):
         return met
@@ -80,7 +81,7 @@ def roll_cliche(
 def roll_own(
     ctx: Ctx, using: slots.OnlyTheirCliche, says: Says = "", manner: Manner = AS_USUAL
 ) -> Question | None:
-    """The commonest command of all, spared the search for dice, boosts and gear."""
+    """A fast path for `/roll Cook`, which skips the search for dice, boosts and gear."""
     return roll_cliche(ctx, using, says=says, manner=manner)
 
 
@@ -110,12 +111,12 @@ def roll_unstored(
     manner: Manner = AS_USUAL,
 ) -> Question | None:
     """A cliché that is on no sheet rolls as it is typed, so that a group needs no set-up."""
-    mine, stand_in = ctx.view.own, with_only(ctx, roll.cliche)
+    mine, stand_in = ctx.view.own, speaker_with_only(ctx, roll.cliche)
     sheet = stand_in.sheet
     sheet.effects = effects.on(ctx.view, mine) if mine and not ctx.is_gm else []
     sheet.lucky_shots = int(roll.wish.lucky and not mine)
     move, again = roll.wish.move(ctx, stand_in, roll.cliche.name), ctx.step.action
-    check = _unless_off_the_scale(ctx, manner, check)
+    check = _check_it_can_meet(ctx, manner, check)
     met = checking.meant(ctx, stand_in.id, move.cliche, roll.target, check, again)
     if isinstance(met, Question):
         return met
@@ -125,19 +126,16 @@ def roll_unstored(
     return None
 
 
-def with_only(ctx: Ctx, cliche: Cliche) -> Hero:
+def speaker_with_only(ctx: Ctx, cliche: Cliche) -> Hero:
     """The speaker, as if that were their whole sheet."""
     mine, sheet, name = ctx.view.own, Sheet([cliche]), shown(cast.speaker_name(ctx))
     sheet.check_limits()
     return Character(id=mine.id if mine else 0, name=name, owner=ctx.user, sheet=sheet)
 
 
-def _unless_off_the_scale(ctx: Ctx, manner: Manner, check: int | None) -> int | None:
-    return (
-        check
-        if not manner.prefix or manner.counts_under(options.scoring(ctx.view))
-        else checks.NO_CHECK
-    )
+def _check_it_can_meet(ctx: Ctx, manner: Manner, check: int | None) -> int | None:
+    """A roll whose prefix scores it another way than the table does meets no check."""
+    return check if manner.counts_under(options.scoring(ctx.view)) else checks.NO_CHECK
 
 
 def _roll_alone(
@@ -224,7 +222,7 @@ def ways_to_meet(view: View, hero: Figure, roll: Action = ROLL, wish: Wish = ANY
     if not sheet or not sheet.usable():
         return [fights.move([hero.id], view.t("button.pass"), "pass")]
     boosts = [] if wish.is_boosted else menus.best_boosted(view, hero, roll)
-    choices = menus.cliches(view, hero, roll, wish)[:8] + boosts
+    choices = menus.cliches(view, hero, roll, wish)[:_CLICHES_SHOWN] + boosts
     check = next((e for e in view.scene.checks if e.id == roll.slots.get("check")), None)
     if check:
         choices.sort(key=lambda each: each.action.slots["using"].cliche != check.label)

@@ -1,9 +1,10 @@
-"""Where one Risus NPC ends and the next begins. What follows a name of its own stays one NPC."""
+"""Where one Risus NPC ends and the next begins."""
 
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 
-from luktao.games.risus.grammar import labels, name_ends
+from luktao.games.risus.grammar import labels
+from luktao.games.risus.name_splitting import name_ends
 from luktao.games.risus.ratings import DICE_RATING, NOTE_BEGINS, RATING, bracketed, is_prose
 from luktao.reading.roster_text import Piece
 from luktao.reading.sheet_text import clean_lines, without_title
@@ -11,9 +12,9 @@ from luktao.reading.sheet_text import clean_lines, without_title
 
 class _Shape(Enum):
     CLICHE = auto()
-    """`Orc(3)`, which is its own name."""
+    """`Orc(3)`, an NPC that is named after its one cliché."""
     WORDS = auto()
-    """`Dire Wolf(4)`, which is too, unless it is the likes of `Boss Swordsman(4)`."""
+    """`Dire Wolf(4)`, which is one name, or `Boss Swordsman(4)`, which may have more clichés."""
     NAMED = auto()
     """`Porters: Surly Porter(3)`."""
     HEADING = auto()
@@ -27,6 +28,7 @@ _RATED = (_Shape.CLICHE, _Shape.WORDS, _Shape.NAMED)
 
 
 def npc_starts(pieces: Sequence[Piece]) -> Iterator[int]:
+    """The index of each piece that begins another NPC. `first` is how the current one began."""
     first, is_roster, is_counted, in_prose, in_a_list = _Shape.TEXT, False, False, False, False
     for at, piece in enumerate(pieces):
         text = DICE_RATING.sub(r"(\2)", "".join(clean_lines(piece.text)))

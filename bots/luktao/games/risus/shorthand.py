@@ -66,7 +66,7 @@ def split(line: str) -> tuple[Manner, str] | None:
 
 
 def spot(line: str) -> list[Candidate]:
-    """Every line of chatter comes through here, and most must cost no more than a glance."""
+    """Find such rolls in a line. All chatter comes through here, so the cheap tests go first."""
     if "<" in line and ">" in line and (pointed_at := _POINTED_AT.findall(plain(line))):
         return [Candidate("own_cliche", each, Proof.WHOLE) for each in pointed_at]
     if not ("!" in line or "$" in line or "！" in line) or not _MAY_BE_PREFIXED.match(line):

@@ -2,8 +2,8 @@
 
 from copy import deepcopy
 
-from luktao.games.risus import grammar, options, upkeep, wording
-from luktao.games.risus.wording import Ctx, Hero
+from luktao.games.risus import grammar, options, rows, upkeep
+from luktao.games.risus.aliases import Ctx, Hero
 from luktao.play import cast
 from luktao.play.lookup import find_named
 from luktao.table import limits
@@ -14,7 +14,7 @@ from luktao_rules.risus.sheet import MOST_SIDEKICKS, Sheet
 
 
 def bring_into_play(ctx: Ctx, hero: Hero) -> None:
-    """One that cannot be made stays a line, and the reply says why."""
+    """Make a character of each sidekick line. If one cannot be made, the reply says why."""
     if hero.npc or not options.is_on(ctx.view, options.SIDEKICKS):
         return
     for line in list(hero.sheet.sidekicks):
@@ -55,11 +55,11 @@ def _write(ctx: Ctx, hero: Hero, sidekick: Hero, written: Sheet) -> None:
     upkeep.merge(sheet, written)
     sheet.bought_with = sheet.price_as_a_sidekick(funky=options.is_on(ctx.view, options.FUNKY))
     if sheet != was:
-        line = about(sidekick, wording.sidekick_line(sidekick))
+        line = about(sidekick, rows.sidekick_line(sidekick))
         ctx.tell("risus.sidekick.joined", name=hero, sidekick=line)
 
 
-def guard_the_played(ctx: Ctx, copy: Hero, written: Sheet) -> None:
-    """Rewriting a sidekick that has rolled takes the GM, though its hero has not rolled."""
+def count_as_played(ctx: Ctx, copy: Hero, written: Sheet) -> None:
+    """Make an edit to the sidekicks need the GM once any has rolled, even if the hero has not."""
     if written.sidekicks:
         copy.played |= any(each.played for each in cast.sidekicks(ctx.view, copy))

@@ -7,11 +7,11 @@ from typing import Annotated
 from msgspec import Struct
 
 from luktao.games.risus import grammar, options, shorthand
+from luktao.games.risus.aliases import Hero, View
 from luktao.games.risus.grammar import rated_cliche
 from luktao.games.risus.ratings import RATING
 from luktao.games.risus.shorthand import RATED, Manner
 from luktao.games.risus.wishes import Wish, WishTerms, wish_of
-from luktao.games.risus.wording import Hero, View
 from luktao.play import cast, fights
 from luktao.play.cast import Targets
 from luktao.play.lookup import find_named
@@ -87,10 +87,11 @@ def _roll_terms(view: View) -> WishTerms:
     return WishTerms(view, rollers(view), view.playable)
 
 
-def _names_whose_dice(typed: Typed[View]) -> Wish | None:
-    """Only a defender can roll with no cliché, and `Cook(2)` is never taken for `Cookie(3)`."""
+def _if_it_names_a_cliche(typed: Typed[View]) -> Wish | None:
+    """A character's name will do too, and so will a defender's `none`."""
     wish: Wish = typed.found["using"]
     view, rated = typed.view, RATED.match(plain(typed.text))
+    # `Cook(2)` is never taken for part of `Cookie(3)`.
     if rated and typed.guessed and not _has_cliche(view, rollers(view), rated["name"]):
         return None
     if typed.guessed and holds_dice(typed.unread):
@@ -109,14 +110,13 @@ def _has_other_dice(typed: Typed[View], wish: Wish) -> bool:
 
 def implied_roll(view: View, said: str) -> Candidate | None:
     """`/Cook 3d6` is `/roll Cook 3d6`, from someone who has that cliché."""
-    cliche = on_sheets(view, rollers(view), view.system.abilities)
-    cliche.exact = cliche.optional = True
+    cliche = _in_full(on_sheets(view, rollers(view), view.system.abilities))
     rest = Scanner(said).read(cliche)
     return Candidate("roll", said) if cliche and starts_with_dice(rest) else None
 
 
 def _only_their_cliche(typed: Typed[View]) -> Wish | None:
-    """None wherever the name could also be dice, a saved roll, a defence or a check's label."""
+    """Their cliché, unless it could be dice, a saved roll, a defence or a check's label."""
     view, name = typed.view, typed.text
     sheet = (own := view.own) and view.sheet(own)
     if not sheet or name not in [each.name for each in sheet.cliches]:
@@ -129,6 +129,7 @@ def _only_their_cliche(typed: Typed[View]) -> Wish | None:
 
 
 def _pointed_at(typed: Typed[View]) -> Wish | None:
+    """The inside of `>Detective(4)<`, if the speaker has that cliché."""
     rated, view = RATED.fullmatch(typed.text), typed.view
     if not (rated and view.own and _has_cliche(view, [view.own], rated["name"])):
         return None
@@ -201,7 +202,7 @@ def _prefixed(typed: Typed[View]) -> _Prefixed | None:
 PrefixedRoll = Annotated[_Prefixed, Slot(parse=_prefixed)]
 OnlyTheirCliche = Annotated[Wish, Slot(parse=_only_their_cliche)]
 PointedAt = Annotated[Wish, Slot(parse=_pointed_at)]
-NamedWish = Annotated[Wish, Slot(_roll_terms, _names_whose_dice)]
+NamedWish = Annotated[Wish, Slot(_roll_terms, _if_it_names_a_cliche)]
 Roller = Annotated[Hero | None, one_of(lambda view: view.playable, exact=True)]
 BoostsAlone = Annotated[Wish, Slot(wish_of(rollers).find, _boosts_alone)]
 UnstoredRoll = Annotated[_Unstored, Slot(parse=_unstored)]
@@ -213,17 +214,17 @@ def _own_cliches(view: View) -> Names[str]:
     return on_sheets(view, heroes, view.system.abilities)
 
 
-def _others(typed: Typed[View]) -> Targets | None:
-    """A player who names their own character, or one of its clichés, is taking a go."""
+def _grantees(typed: Typed[View]) -> Targets | None:
+    """None if a player names their own character or cliché, since that is a roll to advance."""
     view, targets = typed.view, typed.found["targets"]
-    if targets is None or (view.own and not typed.read_part(typed.text, _exactly_own(view))):
+    is_their_cliche = view.own and not typed.read_part(typed.text, _in_full(_own_cliches(view)))
+    if targets is None or is_their_cliche:
         return None
     only_theirs = view.own and targets == Targets([view.own.id])
     return None if only_theirs and not (view.is_gm and not view.actor) else targets
 
 
-def _exactly_own(view: View) -> Names[str]:
-    names = _own_cliches(view)
+def _in_full(names: Names[str]) -> Names[str]:
     names.exact = names.optional = True
     return names
 
@@ -242,7 +243,7 @@ def _new_name(typed: Typed[View]) -> str | None:
 
 
 OwnCliche = Annotated[str, Slot(_own_cliches)]
-Grantees = Annotated[Targets, Slot(partial(TargetTerms, optional=True), _others, WHOM.ask)]
+Grantees = Annotated[Targets, Slot(partial(TargetTerms, optional=True), _grantees, WHOM.ask)]
 NewCliche = Annotated[str, Slot(parse=_new_name)]
 
 

@@ -10,22 +10,24 @@ from luktao.games.risus import (
     checking,
     combat,
     grammar,
+    inappropriate,
     menus,
     odds,
     options,
     prefixes,
     rolls,
     roster,
+    rows,
     sidekicks,
     slots,
+    team_losses,
     teamwork,
     upkeep,
-    wording,
 )
+from luktao.games.risus.aliases import Ctx, Hero, View
 from luktao.games.risus.house import RisusHouseRules
 from luktao.games.risus.powers import RisusPowers
 from luktao.games.risus.wishes import Wish
-from luktao.games.risus.wording import Ctx, Hero, View
 from luktao.play import checks, fights
 from luktao.play.combat import Combat
 from luktao.play.system import System, Written
@@ -61,10 +63,10 @@ class _Combat(Combat[Sheet, Scene]):
     def rows(self, ctx: Ctx) -> list[Row]:
         fight = fights.running(ctx.scene)
         teams = [each for each in fight.teams if each.members[1:]]
-        rows = [Row(teamwork.describe(ctx, fight, each, names_only=True)) for each in teams]
+        found = [Row(teamwork.describe(ctx, fight, each, names_only=True)) for each in teams]
         if fight.desperate:
-            rows.append(Row(ctx.t("risus.fight.desperate"), style="muted"))
-        return rows
+            found.append(Row(ctx.t("risus.fight.desperate"), style="muted"))
+        return found
 
 
 class Risus(System[Sheet, Scene]):
@@ -73,7 +75,18 @@ class Risus(System[Sheet, Scene]):
     scene_type = Scene
     written_type = Sheet
     commands = tuple(
-        each.commands for each in (combat, teamwork, rolls, prefixes, upkeep, advancing, odds)
+        each.commands
+        for each in (
+            combat,
+            inappropriate,
+            teamwork,
+            team_losses,
+            rolls,
+            prefixes,
+            upkeep,
+            advancing,
+            odds,
+        )
     )
     options = options.BUDGET, options.CAP
     lacks = ()
@@ -102,9 +115,9 @@ class Risus(System[Sheet, Scene]):
     check_limits = staticmethod(grammar.check_limits)
     npc_starts = staticmethod(roster.npc_starts)
     over_budget = staticmethod(budgets.over)
-    sheet_rows = staticmethod(wording.sheet_rows)
-    glance_rows = staticmethod(wording.glance_rows)
-    party_rows = staticmethod(wording.party_rows)
+    sheet_rows = staticmethod(rows.sheet_rows)
+    glance_rows = staticmethod(rows.glance_rows)
+    party_rows = staticmethod(rows.party_rows)
     typed_move = staticmethod(menus.typed_move)
     implied_command = staticmethod(slots.implied_roll)
     checks = checking.RisusChecks()
@@ -133,17 +146,17 @@ class Risus(System[Sheet, Scene]):
     def sheet_from(self, ctx: Ctx, written: Sheet, old: Hero | None, npc: bool) -> Sheet:
         if not old:
             return written
-        sidekicks.guard_the_played(ctx, old, written)
+        sidekicks.count_as_played(ctx, old, written)
         return upkeep.rewritten(old.sheet, written)
 
     def amend(self, ctx: Ctx, copy: Hero, written: Sheet) -> None:
-        sidekicks.guard_the_played(ctx, copy, written)
+        sidekicks.count_as_played(ctx, copy, written)
         upkeep.merge(copy.sheet, written)
 
     def line_row(self, ctx: Ctx, hero: Hero) -> Row:
         fight = ctx.scene.fight
         in_team = teamwork.hands(ctx, fight, hero.id) if fight and fight.full_team(hero.id) else {}
-        return wording.line_row(ctx, hero, in_team.get(hero.id))
+        return rows.line_row(ctx, hero, in_team.get(hero.id))
 
     def rest(self, sheet: Sheet) -> None:
         sheet.refill()
@@ -194,7 +207,8 @@ class Risus(System[Sheet, Scene]):
 
     def waits(self, ctx: Ctx) -> list[Wait]:
         to_meet = checks.waits(ctx, partial(rolls.moves_for, ctx.view))
-        return combat.current_waits(ctx) + teamwork.current_waits(ctx) + to_meet
+        parts = combat, inappropriate, team_losses, teamwork
+        return [wait for each in parts for wait in each.current_waits(ctx)] + to_meet
 
     def episode_began(self, ctx: Ctx) -> None:
         if any(ctx.sheets[each.id].quest_spent for each in ctx.view.figures if not each.npc):

@@ -1,23 +1,19 @@
-"""`/team`, and who takes a team's loss."""
-
-from functools import partial
-from typing import Annotated
+"""Forming a team, leading it and breaking it up."""
 
 from luktao.games.risus import menus, wording
+from luktao.games.risus.aliases import Ctx, Hero, View
 from luktao.games.risus.combat import boost_if_asked
 from luktao.games.risus.wishes import ANY, FighterWish
-from luktao.games.risus.wording import Ctx, Hero, View
 from luktao.play import cast, fights
 from luktao.play.fights import running
 from luktao.play.pauses import Question
 from luktao.play.wait import Wait
 from luktao.reading.commands import Commands
-from luktao.reading.slots import All, NothingToActOn, Says, Switch
-from luktao.slots.characters import Standing, TeamMates, one_of
+from luktao.reading.slots import All, Says, Switch
+from luktao.slots.characters import Standing, TeamMates
 from luktao.table.actions import Choice, action
 from luktao.table.facts import Text
-from luktao.table.figure import Figure
-from luktao.telling.phrases import as_text, joined, listed, shown
+from luktao.telling.phrases import listed, shown
 from luktao_rules.refusal import Refusal
 from luktao_rules.risus import aftermath, exchanges, teams
 from luktao_rules.risus.rolling import Hand, Move
@@ -141,7 +137,7 @@ def lead(ctx: Ctx, hero: Hero) -> None:
     ctx.tell("risus.team.leader", name=hero)
 
 
-def _of_speaker(ctx: Ctx, among: list[Team]) -> Team:
+def speakers_team(ctx: Ctx, among: list[Team]) -> Team:
     """The GM may speak for any team."""
     mine = {each.id for each in ctx.view.playable}
     own = [each for each in among if mine & set(each.members)]
@@ -150,7 +146,8 @@ def _of_speaker(ctx: Ctx, among: list[Team]) -> Team:
     return (own or among)[0]
 
 
-def _leader_above_speaker(ctx: Ctx, fight: Fight, team: Team) -> int | None:
+def leader_above_speaker(ctx: Ctx, fight: Fight, team: Team) -> int | None:
+    """The team's leader, unless the speaker plays them or is the GM."""
     leader = teams.leader(fight, ctx.sheets, team)
     return None if ctx.is_gm or any(each.id == leader for each in ctx.view.playable) else leader
 
@@ -159,8 +156,8 @@ def _leader_above_speaker(ctx: Ctx, fight: Fight, team: Team) -> int | None:
 @commands.add("disband", "play", needs=fights.in_a_fight)
 def disband(ctx: Ctx) -> None:
     fight = running(ctx.scene)
-    found = _of_speaker(ctx, [each for each in fight.teams if len(each.members) > 1])
-    if _leader_above_speaker(ctx, fight, found) and not found.loss:
+    found = speakers_team(ctx, [each for each in fight.teams if len(each.members) > 1])
+    if leader_above_speaker(ctx, fight, found) and not found.loss:
         voters = [each for each in ctx.view.playable if each.id in found.members]
         votes = teams.vote_to_disband(fight, found, [each.id for each in voters])
         if votes < (needed := teams.votes_needed(found)):
@@ -185,97 +182,16 @@ def leave(ctx: Ctx) -> None:
         ctx.tell("risus.team.left", change=wording.harm_text(ctx, harm))
 
 
-def _losing_teams(view: View) -> list[Team]:
-    if losing := [each for each in running(view.scene).teams if each.loss]:
-        return losing
-    raise NothingToActOn("risus.team.no_loss")
-
-
-def _losers(view: View) -> list[Figure]:
-    return [view[who] for each in _losing_teams(view) for who in each.members]
-
-
-@commands.add("assign", "play", needs=_losing_teams)
-def assign(ctx: Ctx, hero: Annotated[Hero | None, one_of(_losers)] = None) -> Question | None:
-    fight, losing = running(ctx.scene), _losing_teams(ctx.view)
-    found = _of_speaker(ctx, [e for e in losing if not hero or hero.id in e.members])
-    if leader := _leader_above_speaker(ctx, fight, found):
-        raise Refusal("risus.team.leader_only", name=ctx[leader].name)
-    if not hero:
-        choices = fights.while_waiting(_loss_key(found), _loss_moves(ctx, fight, found))
-        return Question("risus.team.who_takes_it", choices)
-    place_loss(ctx, hero)
-    return None
-
-
-@commands.add("place_loss")
-def place_loss(ctx: Ctx, hero: Hero) -> None:
-    fight, ctx.step.settled = running(ctx.scene), True
-    team = teams.team_of(fight, hero.id)
-    harm = teams.assign(fight, ctx.sheets, team, hero.id)
-    wording.tell_consequence(ctx, aftermath.LossPlaced(harm))
-    rolls_at_once = any(map(ctx.scene.exchange_of, team.members))
-    if ctx.user and not rolls_at_once:
-        ctx.offer(fights.move(team.members, ctx.t("risus.button.sacrifice"), "sacrifice"))
-
-
-def _could_volunteer(view: View) -> list[Figure]:
-    fight = running(view.scene)
-    placed = [each.team for each in fight.assignments]
-    members = {who for team in fight.teams + placed if team.loss for who in team.members}
-    if able := [each for each in view.playable if each.id in members]:
-        return able
-    raise NothingToActOn("risus.team.no_loss")
-
-
-@commands.add("sacrifice", "play", needs=_could_volunteer)
-def sacrifice(
-    ctx: Ctx,
-    hero: Annotated[Hero | None, one_of(_could_volunteer, optional=True)] = None,
-    says: Says = "",
-) -> None:
-    fight, who = running(ctx.scene), (hero or _could_volunteer(ctx.view)[0]).id
-    spared, harm = teams.volunteer(fight, ctx.sheets, who)
-    ctx.step.settled = True
-    ctx.tell("risus.team.volunteered", change=wording.harm_text(ctx, harm))
-    ctx.narrate(says)
-    if others := wording.changes(ctx, [each for each in spared if each.who != who]):
-        ctx.tell("risus.team.spared", changes=joined(" · ", others))
-    leader = teams.team_of(fight, who).leader
-    fell = fight.is_beaten(ctx.sheets, leader)
-    ctx.tell("risus.team.avenge_reform" if fell else "risus.team.avenge", name=ctx[leader])
-    if fell:
-        ctx.offer(ctx.button("button.team", "team"))
-
-
-def _loss_key(team: Team) -> str:
-    return f"loss {team.id} {team.losses}"
-
-
-def _loss_moves(ctx: Ctx, fight: Fight, team: Team) -> list[Choice]:
-    likeliest = dict.fromkeys([*teams.highest(fight, ctx.sheets, team), *team.members])
-    label = partial(ctx.t, "risus.button.assign")
-    choices = [
-        fights.move([team.leader], label(name=ctx[n].name), "assign", hero=n) for n in likeliest
-    ]
-    volunteer = fights.move(team.members, ctx.t("risus.button.sacrifice"), "sacrifice")
-    return [choices[0], volunteer, *choices[1:]]
-
-
 def current_waits(ctx: Ctx) -> list[Wait]:
     fight = ctx.scene.fight
-    full = [each for each in fight.teams if len(each.members) > 1] if fight else []
-    return [wait for each in full if (wait := _wait_of(ctx, running(ctx.scene), each))]
+    if fight is None:
+        return []
+    full = (each for each in fight.teams if each.members[1:] and not each.loss)
+    return [_tie_wait(ctx, fight, e) for e in full if not teams.leader(fight, ctx.sheets, e)]
 
 
-def _wait_of(ctx: Ctx, fight: Fight, team: Team) -> Wait | None:
+def _tie_wait(ctx: Ctx, fight: Fight, team: Team) -> Wait:
     highest = teams.highest(fight, ctx.sheets, team)
-    if team.loss:
-        leader, moves = ctx[team.leader], partial(_loss_moves, ctx, fight, team)
-        default = action("place_loss", hero=highest[0])
-        return Wait(_loss_key(team), "risus.wait.loss", as_text(leader), [leader], moves, default)
-    if teams.leader(fight, ctx.sheets, team):
-        return None
 
     def candidates() -> list[Choice]:
         labels = {who: ctx.t("risus.button.leader", name=ctx[who].name) for who in highest}

@@ -3,8 +3,8 @@
 from typing import Annotated
 
 from luktao.games.risus import grammar, wording
+from luktao.games.risus.aliases import Ctx, Hero
 from luktao.games.risus.slots import AnyCliche, NewGear
-from luktao.games.risus.wording import Ctx, Hero
 from luktao.play import cast, stacks, usables
 from luktao.play.lookup import find_named
 from luktao.play.pauses import ForTheGm, Question
@@ -22,7 +22,7 @@ commands = Commands("risus")
 
 
 def merge(sheet: Sheet, changes: Sheet) -> None:
-    """What play has done to a cliché, or to the luck, outlasts any edit."""
+    """Apply an edit. It never gives back lost dice or spent luck."""
     for new in changes.cliches:
         old = find_named(sheet.cliches, new.name)
         if old is None:
@@ -57,7 +57,7 @@ def merge(sheet: Sheet, changes: Sheet) -> None:
 
 
 def rename(sheet: Sheet, old: str, new: str) -> None:
-    """It keeps its place, its lost and earned dice, and whatever names it."""
+    """Rename a cliché, and follow it in standing orders, advancement and effects."""
     if (cliche := sheet.find(old)) is None:
         raise Refusal("tap.stale")
     if find_named((each for each in sheet.cliches if each is not cliche), new):
@@ -86,7 +86,7 @@ def erase(sheet: Sheet, label: str) -> bool:
 
 
 def rewritten(old: Sheet, new: Sheet) -> Sheet:
-    """Only what the new sheet says, with the wear that the old one had."""
+    """The new sheet, keeping the old one's lost dice, spent luck, effects and advancement."""
     had = {name_key(each.name): each for each in old.cliches}
     kept = [had.get(name_key(each.name)) or Cliche(each.name, each.full) for each in new.cliches]
     for cliche in kept:

@@ -7,8 +7,8 @@ from typing import Annotated, Any
 from msgspec import Struct
 
 from luktao.games.risus import options
+from luktao.games.risus.aliases import Ctx, Hero, View
 from luktao.games.risus.ratings import RATING
-from luktao.games.risus.wording import Ctx, Hero, View
 from luktao.play import cast, fights
 from luktao.play.house_rules import turning_on
 from luktao.play.pauses import Blocked
@@ -49,7 +49,7 @@ class Wish(Struct, frozen=True, omit_defaults=True):
         return not self.cliche or bool(hero.sheet.find(self.cliche))
 
     def cliche_of(self, view: View, hero: Hero) -> str | None:
-        """The cliché named, or the one there is no need to name. None if they must say."""
+        """The cliché named, else their only one, or a veiled sheet's best. None to ask."""
         if self.cliche and not self.suits(hero):
             raise Refusal("risus.not_their_cliche", name=hero.name, cliche=self.cliche)
         usable = hero.sheet.usable()

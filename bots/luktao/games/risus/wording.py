@@ -1,37 +1,20 @@
-"""How Risus sheets, rolls and exchanges read."""
+"""How Risus rolls and exchanges read."""
 
 from string import digits
 
-from luktao.chat.layout import phone_lines
-from luktao.chat.replies import Meter, Row
-from luktao.games.risus import budgets
-from luktao.play import cards, cast, effects, fights
-from luktao.play.context import Context
-from luktao.play.game_view import GameView
+from luktao.games.risus.aliases import Ctx, Hero
+from luktao.play import effects, fights
 from luktao.table.facts import About, Text
-from luktao.table.game import Character
-from luktao.telling.phrases import about, from_sheet, inside, joined, phrase, shown
+from luktao.telling.phrases import about, from_sheet, inside, joined, phrase
 from luktao.text.catalog import Language
-from luktao.text.fold import one_line
 from luktao_rules.risus import aftermath
 from luktao_rules.risus.exchanges import INAPPROPRIATE_DAMAGE, Clash, Throws
 from luktao_rules.risus.rolling import NO_CLICHE, Hand, Move, Throw
-from luktao_rules.risus.scene import SPARE_DICE, Harm, Scene
+from luktao_rules.risus.scene import SPARE_DICE, Harm
 from luktao_rules.risus.scoring import HIGHEST, SUM, Run, Scoring
 from luktao_rules.risus.sheet import Cliche, Sheet
 
-Ctx = Context[Sheet, Scene]
-View = GameView[Sheet, Scene]
-Hero = Character[Sheet]
-
 _FACES_SHOWN = 40
-_CLICHES_AT_A_GLANCE = 6
-_NAMES_AT_A_GLANCE = 60, 24, 18, 14, 11, 8
-
-
-def _cliche_row(cliche: Cliche, *notes: str) -> Row:
-    meter = Meter("pips", cliche.dice, cliche.full)
-    return Row(" · ".join(filter(None, (str(cliche), *notes))), meter)
 
 
 def luck(t: Language, sheet: Sheet) -> str:
@@ -39,47 +22,8 @@ def luck(t: Language, sheet: Sheet) -> str:
     return f"{name or t('risus.lucky_shots')} {sheet.lucky_left}/{sheet.lucky_shots}"
 
 
-def _quest_dice(t: Language, sheet: Sheet) -> str:
+def quest_dice(t: Language, sheet: Sheet) -> str:
     return f"{t.word('sheet', 'questing')} ({sheet.quest_left}/{sheet.quest_dice})"
-
-
-def sheet_rows(view: View, hero: Hero) -> list[Row]:
-    sheet, t = hero.sheet, view.t
-    rows = [Row(sheet.description, style="muted", detail=True)] if sheet.description else []
-    for cliche in sheet.cliches:
-        rows.append(_cliche_row(cliche, cliche.tools and t("risus.row.tools", text=cliche.tools)))
-        rows += [Row(cliche.note, style="muted")] if cliche.note else []
-    if sheet.lucky_shots:
-        rows.append(Row(luck(view.t, sheet)))
-    if sheet.quest_dice:
-        rows.append(Row(": ".join(filter(None, (_quest_dice(t, sheet), sheet.quest)))))
-    rows += _sidekick_rows(view, hero)
-    fields = {
-        "risus.row.tools": ", ".join(map(str, sheet.gear)),
-        "risus.row.hook": sheet.hook,
-        "risus.row.tale": sheet.tale,
-        "risus.row.note": "; ".join(sheet.notes),
-        "risus.row.defends_with": sheet.defends_with,
-    }
-    rows += [Row(t(label, text=text), detail=True) for label, text in fields.items() if text]
-    rows += [Row(each, style="muted") for each in budgets.unspent(view, hero)]
-    return rows
-
-
-def sidekick_line(sidekick: Hero) -> str:
-    cliches = sidekick.sheet.cliches
-    name = [] if cliches[0].name == sidekick.name else [sidekick.name]
-    return ", ".join([*name, *map(str, cliches)])
-
-
-def _sidekick_rows(view: View, hero: Hero) -> list[Row]:
-    """As they are written, so that a card can be pasted back."""
-    in_play = filter(None, map(view.with_sheet, cast.sidekicks(view, hero)))
-    lines = list(map(sidekick_line, in_play))
-    rows = [Row(view.t("risus.row.sidekick", text=each)) for each in lines + hero.sheet.sidekicks]
-    if served := view.figure(hero.serves):
-        rows.append(Row(view.t("risus.row.serves", name=served.name), style="muted"))
-    return rows
 
 
 def with_name(hero: Hero, cliche: str, rating: str) -> Text:
@@ -93,62 +37,7 @@ def _is_named_after(hero: Hero, cliche: str) -> bool:
     return cliche in (hero.name, hero.name.rstrip(digits)) and cliche != NO_CLICHE
 
 
-def _spare_left(view: View, hero: Hero) -> list[str]:
-    """What someone without a cliché has left, once they have lost any of it."""
-    fight = view.scene.fight
-    if fight and NO_CLICHE in fight.condition(hero.id).spare_lost:
-        return [_without_cliche(view.t, fight.spare(hero.id, Move()))]
-    return []
-
-
-def _at_a_glance(sheet: Sheet) -> list[Cliche]:
-    hurt_first = sorted(sheet.cliches, key=lambda each: not each.lost)[:_CLICHES_AT_A_GLANCE]
-    return [each for each in sheet.cliches if each in hurt_first]
-
-
-def glance_rows(view: View, hero: Hero) -> list[Row]:
-    sheet, kept = hero.sheet, _at_a_glance(hero.sheet)
-    rest = [str(each) for each in kept if not each.lost]
-    rest += ["…"] if len(sheet.cliches) > len(kept) else []
-    rest += _spare_left(view, hero) + ([luck(view.t, sheet)] if sheet.lucky_shots else [])
-    rest += [_quest_dice(view.t, sheet)] if sheet.quest_dice else []
-    hurt = [_cliche_row(each) for each in kept if each.lost]
-    return hurt + ([Row(" · ".join(rest))] if rest else [])
-
-
-def party_rows(view: View, hero: Hero) -> list[Row]:
-    """Long names are cut short, until it fits two lines of a phone."""
-    sheet, kept = hero.sheet, _at_a_glance(hero.sheet)
-    rest = ["…"] if len(sheet.cliches) > len(kept) else []
-    rest += _spare_left(view, hero) + ([f"🍀{sheet.lucky_left}"] if sheet.lucky_shots else [])
-    rest += [f"🧭{sheet.quest_left}"] if sheet.quest_dice else []
-    for longest in _NAMES_AT_A_GLANCE:
-        ratings = (one_line(e.name, longest) + str(e).removeprefix(e.name) for e in kept)
-        if phone_lines(text := " ".join([*ratings, *rest])) <= cards.LINES_AT_A_GLANCE:
-            break
-    return [Row(text)] if text else []
-
-
-def line_row(ctx: Ctx, hero: Hero, in_team: Hand | None) -> Row:
-    """In a fight: what it brings to its team and whatever is hurt, or else its best."""
-    sheet, fight = hero.sheet, ctx.scene.fight
-    fighting = fight and fight.stands(hero.id)
-    notable = [each for each in sheet.cliches if each.lost or not fighting]
-    if not (notable or in_team):
-        notable = sheet.usable()[:1]
-    ratings = {
-        each.name: _as_it_stands(ctx, hero.id, each.name) for each in notable[:_CLICHES_AT_A_GLANCE]
-    }
-    if in_team:
-        ratings.pop(in_team.move.cliche, None)
-        ratings = {in_team.move.cliche: hand_text(ctx, in_team)} | ratings
-    (name, first), *others = ratings.items()
-    texts = [with_name(hero, name, first), *dict(others).values(), *_spare_left(ctx.view, hero)]
-    meter = None if in_team or texts[1:] else Meter("pips", notable[0].dice, notable[0].full)
-    return Row(shown(joined(" · ", texts)), meter)
-
-
-def _as_it_stands(ctx: Ctx, who: int, cliche: str) -> str:
+def as_it_stands(ctx: Ctx, who: int, cliche: str) -> str:
     """With its spare dice, if the fight has given it any."""
     fight = ctx.scene.fight
     in_it = fight and who in fight.fighters and cliche != NO_CLICHE
@@ -157,15 +46,15 @@ def _as_it_stands(ctx: Ctx, who: int, cliche: str) -> str:
     return f"{now} {ctx.t('risus.hand.spare', dice=spare)}" if spare else now
 
 
-def _without_cliche(t: Language, dice: int) -> str:
+def without_cliche(t: Language, dice: int) -> str:
     return str(Cliche(t.option("none"), SPARE_DICE, SPARE_DICE - dice))
 
 
 def rating(ctx: Ctx, who: int, name: str) -> About:
-    """A cliché as it now stands, or the stand-in of someone who has none."""
+    """A cliché as it now stands, or for `NO_CLICHE`, the spare dice that are left."""
     cliche, fight = ctx[who].sheet.find(name), ctx.scene.fight
     spare = fight.spare(who, Move()) if fight else SPARE_DICE
-    return about(ctx[who], str(cliche or _without_cliche(ctx.t, spare)))
+    return about(ctx[who], str(cliche or without_cliche(ctx.t, spare)))
 
 
 def extras(ctx: Ctx, move: Move, *, pump_dice: int = 0) -> list[str]:
@@ -186,7 +75,7 @@ def hand_text(ctx: Ctx, hand: Hand) -> str:
     if hand.rating:
         words = [hand.rating, *([t("risus.hand.spare", dice=hand.spare)] if hand.spare else [])]
     else:
-        words = [_without_cliche(t, hand.spare)]
+        words = [without_cliche(t, hand.spare)]
     words += [t.option("half")] if hand.move.half else []
     words += [t("risus.hand.doubled")] if hand.doubled else []
     words += map(str, hand.effects)
@@ -200,8 +89,8 @@ def move_text(ctx: Ctx, who: int, move: Move) -> About:
 
 
 def faces_text(runs: list[Run]) -> str:
-    shown = ("↻".join(map(str, run)) for run in runs[:_FACES_SHOWN])
-    return " ".join(shown) + (" …" if runs[_FACES_SHOWN:] else "")
+    faces = ("↻".join(map(str, run)) for run in runs[:_FACES_SHOWN])
+    return " ".join(faces) + (" …" if runs[_FACES_SHOWN:] else "")
 
 
 def tell_throw(ctx: Ctx, dice: Text, thrown: Throw, scoring: Scoring) -> None:
@@ -212,13 +101,13 @@ def tell_throw(ctx: Ctx, dice: Text, thrown: Throw, scoring: Scoring) -> None:
 
 def left_after(ctx: Ctx, hero: Hero, move: Move) -> list[str]:
     """Whichever of its stocks of dice a move drew on."""
-    stocks = (move.lucky, luck), (move.quest, _quest_dice)
+    stocks = (move.lucky, luck), (move.quest, quest_dice)
     return [stock(ctx.t, hero.sheet) for is_spent, stock in stocks if is_spent]
 
 
 def harm_text(ctx: Ctx, harm: Harm, *, named: bool = True) -> Text:
     hero = ctx[harm.who]
-    now = _as_it_stands(ctx, harm.who, harm.cliche)
+    now = as_it_stands(ctx, harm.who, harm.cliche)
     return with_name(hero, harm.cliche, now) if named else about(hero, now)
 
 
@@ -261,11 +150,13 @@ def tell_clash(ctx: Ctx, clash: Clash, narration: str = "") -> None:
         message = (
             "risus.clash.won_big" if clash.damage == INAPPROPRIATE_DAMAGE else "risus.clash.won"
         )
-    ctx.tell(message, name=attacker if clash.margin > 0 else defender, changes=_price(ctx, clash))
+    ctx.tell(
+        message, name=attacker if clash.margin > 0 else defender, changes=_what_it_cost(ctx, clash)
+    )
     effects.tell_at_work(ctx, [(ctx[next(iter(clash.loser))], clash.guards)])
 
 
-def _price(ctx: Ctx, clash: Clash) -> Text:
+def _what_it_cost(ctx: Ctx, clash: Clash) -> Text:
     """The loser's cliché, to follow the verdict, and then a line for each pump or lucky shot."""
     loss, throws = clash.harm, clash.attack | clash.defence
     parts: list[Text] = [" ", ctx.t("risus.clash.fewer")] if clash.margin and clash.is_level else []
