@@ -26,8 +26,9 @@ _WHISPERS_OFFERED = 4
 _IN_SHORT, _AT_LENGTH, _LONGEST_ROW, _LONGEST_SHEET, _LONGEST_POST = 65, 110, 160, 240, 1500
 """In characters."""
 _BOOKKEEPING = "fight.round", "fight.passed"
+"""Messages that only the full recap shows."""
 _SETTING_UP = "npc", "gm", "deadline", "settings", "story", "team"
-"""The messages and the commands that are left for the full recap."""
+"""Commands that only the full recap shows."""
 
 
 @commands.add("recap", "post", only_shows=True, private=True)

@@ -15,6 +15,7 @@ from luktao.table.actions import Choice, action
 from luktao.table.figure import Figure
 from luktao.table.game import AnyCharacter
 from luktao.telling.phrases import about, from_sheet, listed
+from luktao.text.fold import unbracketed
 from luktao_rules.refusal import Refusal
 
 commands = Commands()
@@ -228,9 +229,7 @@ def _amount(ctx: AnyContext, written: str) -> int:
 
 
 def _leave_to_the_gm(ctx: AnyContext, hero: AnyCharacter, thing: Usable, power: Power) -> None:
-    description = thing.note or thing.text.removeprefix(power.title).strip(" :")
-    if description.startswith("(") and description.find(")") == len(description) - 1:
-        description = description[1:-1]
+    description = unbracketed(thing.note or thing.text.removeprefix(power.title).strip(" :"))
     if description and ctx.view.sheet(hero):
         ctx.tell("use.text", text=from_sheet(hero, description))
     if ctx.is_gm:

@@ -25,10 +25,7 @@ def current(ctx: AnyContext) -> list[Wait]:
 
 
 def named(ctx: AnyContext) -> list[Wait]:
-    """The waits that name someone.
-
-    In a closed topic, only requests, which can be answered elsewhere.
-    """
+    """The waits that name someone. In a closed topic only requests, as they can go elsewhere."""
     return requests(ctx) if topics.is_closed(ctx) else [e for e in current(ctx) if e.name]
 
 

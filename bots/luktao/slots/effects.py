@@ -65,8 +65,9 @@ def _bearers(typed: Typed[AnyView]) -> Targets | None:
 
 
 def _by_part_of_a_name(typed: Typed[AnyView], names: Names[list[Figure]]) -> Targets | None:
-    """Take the first word for part of a name, but only if an effect's name follows: the เมา of `เมา
-    -1` is the effect, and no part of คนเมา.
+    """Take the first word for part of a name, but only if an effect's name follows.
+
+    In `เมา -1`, เมา is the effect, and no part of the name คนเมา.
     """
     first, _, rest = typed.unread.partition(" ")
     (written := EffectText(rest[:_LONGEST_TEXT])).take_effect({})

@@ -38,6 +38,13 @@ def plain(text: str) -> str:
     return text.translate(_PLAIN)
 
 
+def unbracketed(text: str) -> str:
+    """Less a pair of brackets around the whole, or a closing one that has lost its pair."""
+    if text.startswith("(") and text.find(")") == len(text) - 1:
+        return text[1:-1]
+    return text.replace(")", "", 1) if text.count(")") > text.count("(") else text
+
+
 def one_line(text: str, most: int) -> str:
     text = " ".join(text.split())
     return text if len(text) <= most else text[: most - 1] + "…"

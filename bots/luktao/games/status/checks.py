@@ -1,18 +1,18 @@
-"""Difficulties, trying and helping, and one stat against another."""
+"""Setting a difficulty, trying it, and helping someone who falls short."""
 
 from functools import partial
 
 from msgspec.structs import replace
 
 from luktao.games.status import slots, wording
+from luktao.games.status.aliases import Ctx, Hero, View
 from luktao.games.status.task_slots import SetTask, TriedTask, TryInstead, WantedTask
-from luktao.games.status.wording import Ctx, Hero, View
 from luktao.play import cast, check_wording, checks, fights, stage
 from luktao.play.pauses import Question
 from luktao.play.wait import Wait
 from luktao.reading.commands import Commands
 from luktao.reading.slots import All, NothingToActOn, Says
-from luktao.slots.characters import Anyone, Challenged, Rivals
+from luktao.slots.characters import Anyone, Challenged
 from luktao.slots.check_labels import Labelled, PickedCheck
 from luktao.slots.check_text import is_another_check
 from luktao.table.actions import Action, Choice, action
@@ -22,7 +22,7 @@ from luktao_rules.refusal import Refusal
 from luktao_rules.status import activities, harm
 from luktao_rules.status.activities import Verdict
 from luktao_rules.status.scene import Check, Task, Try, Way
-from luktao_rules.status.sheet import COMPARABLE, STATS, label
+from luktao_rules.status.sheet import STATS, label
 
 commands = Commands("status")
 
@@ -57,7 +57,7 @@ def check(
 
 
 def _as_wanted(first: WantedTask, way: checks.WantedWay) -> WantedTask:
-    """A further way has all that it does not state from the first."""
+    """A further way takes from the first whatever it does not state."""
     sp = first.sp if way.cost is None else way.cost
     return replace(first, stat=way.stat or first.stat, difficulty=way.difficulty, sp=sp)
 
@@ -119,10 +119,7 @@ def try_(
 def _check_meant(
     ctx: Ctx, hero: Hero, wanted: WantedTask, picked: int | None
 ) -> Check | Question | None:
-    """The check that a try is for.
-
-    If none is open to them, the last that fits, so they hear why.
-    """
+    """The check that a try is for. If none is open to them, the last that fits, to say why not."""
     if picked is not None:
         return checks.find(ctx.scene, picked) if picked else None
     among = [e for e in ctx.scene.checks if any(wanted.suits(way.task) for way in e.ways)]
@@ -266,35 +263,3 @@ def give_up(ctx: Ctx, hero: Hero) -> None:
 def point_to_try(ctx: Ctx, instead: TryInstead) -> Question:
     """`/roll str` comes from habit: there is nothing to roll in this game."""
     return Question("status.no_dice", [Choice(instead.typed, instead, ctx.user)])
-
-
-@commands.add("contest", "play", needs=cast.anyone, fillers=("vs",))
-def contest(
-    ctx: Ctx,
-    rivals: Rivals,
-    stats: slots.TwoStats = (),
-    skill: slots.PlayableSkill = "",
-    says: Says = "",
-) -> Question | None:
-    hero, rival = cast.challenger(ctx, rivals), rivals[-1]
-    if isinstance(hero, Question):
-        return hero
-    if not stats:
-        ways = (ctx.again(label(each), stats=[each]) for each in COMPARABLE)
-        choices = cast.for_its_mover(ctx, hero, fights.for_characters([hero.id], ways))
-        return Question("status.which_stat", choices)
-    cast.meet(ctx, hero, rival)
-    stat, rival_stat, used = stats[0], stats[-1], slots.skill_named(hero, skill)
-    ours, theirs = activities.contest(ctx.sheets, hero.id, stat, rival.id, rival_stat, used)
-    ctx.step.settled = rival.played = True
-    ctx.tell("status.contest.header", name=hero, rival=rival)
-    ctx.narrate(says)
-    wording.tell_skill(ctx, hero.id, used)
-    wording.tell_effects(ctx, {hero.id: stat, rival.id: rival_stat})
-    against = f"{label(rival_stat)} {theirs}" if rival_stat != stat else theirs
-    ctx.tell(
-        "status.contest.draw" if ours == theirs else "status.contest.won",
-        compared=f"{label(stat)} {ours} {wording.sign(ours, theirs)} {against}",
-        name=hero if ours > theirs else rival,
-    )
-    return None

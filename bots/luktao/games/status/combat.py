@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from luktao.chat.replies import Row
 from luktao.games.status import escape, menus, stand_in, wording
+from luktao.games.status.aliases import Ctx, Hero
 from luktao.games.status.slots import FightersItem, FightersSkill, fight_options, skill_named
-from luktao.games.status.wording import Ctx, Hero
 from luktao.play import cast, dispatch, fights, stage, usables
 from luktao.play.combat import Combat
 from luktao.play.fights import running
@@ -137,7 +137,7 @@ def finish(ctx: Ctx, says: Says = "") -> None:
     ctx.tell("status.finish.header", count=sum(each.exchanges for each in bouts))
     ctx.narrate(says)
     for bout in wording.few(ctx, bouts, _BOUTS_SHOWN):
-        ctx.tell("status.finish.bout", **describe(ctx, fight, bout))
+        ctx.tell("status.finish.bout", **bout_values(ctx, fight, bout))
     falls = {who: fall for bout in bouts for who, fall in bout.falls.items()}
     changed = [who for who, was in before.items() if was != (sheets[who].hp, sheets[who].sp)]
     for who in before:
@@ -152,7 +152,7 @@ def finish(ctx: Ctx, says: Says = "") -> None:
         wording.tell_fall(ctx, who, falls.get(who))
 
 
-def describe(ctx: Ctx, fight: Fight, bout: playout.Bout) -> dict[str, Value]:
+def bout_values(ctx: Ctx, fight: Fight, bout: playout.Bout) -> dict[str, Value]:
     first, *answers = bout.opening
     turned = [each._replace(attack=each.defence, defence=each.attack) for each in answers]
     comparisons = dict.fromkeys(wording.comparison(fight.stat, each) for each in (first, *turned))

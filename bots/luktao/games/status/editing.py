@@ -7,8 +7,8 @@ from typing import TypeVar
 from msgspec.structs import asdict, replace
 
 from luktao.games.status import grammar, notation, options, prose, wording
+from luktao.games.status.aliases import Ctx, Hero, View
 from luktao.games.status.grammar import Draft
-from luktao.games.status.wording import Ctx, Hero, View
 from luktao.play import stacks, usables
 from luktao.play.lookup import find_named
 from luktao.play.system import Written
@@ -24,8 +24,8 @@ Named = TypeVar("Named", Trait, Skill)
 _LONGEST_QUOTE = 120
 
 
-def merged(old: list[Named], new: list[Named]) -> list[Named]:
-    """The same name again counts as one."""
+def _merged(old: list[Named], new: list[Named]) -> list[Named]:
+    """A new one replaces an old one of the same name."""
     return list({name_key(each.name): each for each in old + new}.values())
 
 
@@ -75,7 +75,7 @@ def sheet_from(ctx: Ctx, draft: Draft, old: Hero | None, npc: bool) -> Sheet:
     _check_sums(ctx, sheet, draft)
     say_what_they_do(ctx, sheet, [*draft.skills, *draft.items])
     is_their_own_words = not (npc or old) and ctx.step.action.command != "new/ready"
-    if is_their_own_words and draft.items and not do_something(ctx, sheet, draft.items):
+    if is_their_own_words and draft.items and not any_has_a_use(ctx, sheet, draft.items):
         ctx.say("status.sheet.plain_items")
     if is_their_own_words and "sp" not in draft.values:
         ctx.say("status.sheet.no_sp")
@@ -112,7 +112,7 @@ def erase(sheet: Sheet, label: str) -> bool:
     return (sheet.sex, sheet.race, sheet.notes) != before
 
 
-def do_something(ctx: Ctx, sheet: Sheet, items: list[Item]) -> bool:
+def any_has_a_use(ctx: Ctx, sheet: Sheet, items: list[Item]) -> bool:
     """Whether any is a weapon or armour, or has an effect that the bot applies."""
     return any(e.attack or e.passive for e in items) or usables.have_powers(ctx, sheet, items)
 
@@ -148,8 +148,8 @@ def _apply(ctx: Ctx, sheet: Sheet, draft: Draft, *, by_gm: bool) -> None:
         sheet.sex, sheet.race = draft.sex or sheet.sex, draft.race or sheet.race
         for item in draft.items:
             item.name = item.name or ctx.t("status.unnamed_weapon")
-        sheet.traits = merged(sheet.traits, draft.traits)
-        sheet.skills = merged(sheet.skills, draft.skills)
+        sheet.traits = _merged(sheet.traits, draft.traits)
+        sheet.skills = _merged(sheet.skills, draft.skills)
         stacks.rewrite(sheet.items, draft.items)
         sheet.notes = list(dict.fromkeys(sheet.notes + draft.notes))
         traits = {name_key(each.name): each.name for each in sheet.traits}

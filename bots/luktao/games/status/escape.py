@@ -4,8 +4,8 @@ from functools import partial
 from typing import Annotated
 
 from luktao.games.status import slots, upkeep, wording
+from luktao.games.status.aliases import Ctx, Hero, View
 from luktao.games.status.options import NPC_FLEE
-from luktao.games.status.wording import Ctx, Hero, View
 from luktao.play import cast, dispatch, effects, fights, usables
 from luktao.play.fights import running
 from luktao.play.pauses import Pause, Question

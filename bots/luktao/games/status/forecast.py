@@ -2,8 +2,8 @@
 
 from luktao.chat.replies import Card, Meter, Row
 from luktao.games.status import combat, wording
+from luktao.games.status.aliases import Ctx
 from luktao.games.status.slots import AskedMatchup, Matchup
-from luktao.games.status.wording import Ctx
 from luktao.play import cast, dispatch, fights
 from luktao.reading.commands import Commands
 from luktao.table.facts import Told
@@ -35,7 +35,9 @@ def show(ctx: Ctx, matchup: AskedMatchup = None) -> None:
     winners = shown(wording.side_name(ctx.view, result.fight.standing()))
     rows = [Row(ctx.t(f"status.odds.{verdict}", names=winners, count=exchanges), style="heading")]
     for bout in result.bouts[:_BOUTS_SHOWN]:
-        rows.append(Row(word(ctx.t, Told("status.finish.bout", combat.describe(ctx, fight, bout)))))
+        rows.append(
+            Row(word(ctx.t, Told("status.finish.bout", combat.bout_values(ctx, fight, bout))))
+        )
     for who in sorted(result.sheets, key=lambda who: ctx[who].npc)[: wording.MOST_LISTED]:
         after = result.sheets[who]
         ending = "dead" if after.dead else "down" if after.down else "hurt"

@@ -29,7 +29,7 @@ _SPELLED_OUT = re.compile(r"([+-]) ?(\d+)([^+-]*)", re.ASCII)
 
 @dataclass
 class Draft:
-    """Only what a text says."""
+    """What a text says of a sheet, with nothing filled in."""
 
     name: str = ""
     values: dict[str, Value] = field(default_factory=dict)

@@ -1,7 +1,7 @@
 """The commands that a line with no command's word stands for: `/tank it` and `/Ann str 5`."""
 
 from luktao.games.status import grammar, slots
-from luktao.games.status.wording import View
+from luktao.games.status.aliases import View
 from luktao.play.naming import by_name
 from luktao.reading.messages import Candidate
 from luktao.reading.scanner import Scanner, without_particles

@@ -3,7 +3,7 @@
 from contextlib import nullcontext
 
 from luktao.games.status import editing, notation, options, slots, wording
-from luktao.games.status.wording import Ctx, Hero, View
+from luktao.games.status.aliases import Ctx, Hero, View
 from luktao.play import cast, fights, orders
 from luktao.play.lookup import find_named
 from luktao.play.pauses import ForTheGm, Pause, Question

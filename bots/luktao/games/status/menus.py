@@ -1,7 +1,7 @@
 """The buttons of a turn: legal moves only, the likely one first, and nothing veiled in them."""
 
 from luktao.games.status import wording
-from luktao.games.status.wording import View
+from luktao.games.status.aliases import View
 from luktao.play import fights
 from luktao.table.actions import Action, Choice, action
 from luktao.telling.phrases import shown

@@ -10,7 +10,7 @@ from luktao.reading.counts import name_and_count
 from luktao.reading.effect_text import held_effect
 from luktao.reading.power_text import Power, Usable, read_power
 from luktao.text.catalog import languages, vocabulary
-from luktao.text.fold import name_key
+from luktao.text.fold import name_key, unbracketed
 from luktao.text.word_patterns import any_word, whole_word
 from luktao_rules.effects import Effect
 from luktao_rules.status.sheet import BOOSTABLE, POOLS, Item, Skill, Trait, label
@@ -114,7 +114,7 @@ def unapplied(thing: Skill | Item) -> str:
     if isinstance(thing, Skill) and any(_patterns()[each].search(thing.note) for each in _NUMBERED):
         return thing.note
     start = _description_at(thing.name)
-    return "" if start is None else _unbracketed(thing.name[start:].strip())
+    return "" if start is None else unbracketed(thing.name[start:].strip())
 
 
 def _closed_up(text: str) -> str:
@@ -126,13 +126,6 @@ def _closed_up(text: str) -> str:
         return gap["open"] or gap["close"] or (", " if "," in gap[0] else " ")
 
     return " ".join(_GAP.sub(close, text).split()).strip(SEPARATORS)
-
-
-def _unbracketed(text: str) -> str:
-    """Less a bracket that has lost its pair, or a pair around the whole."""
-    if text.startswith("(") and text.find(")") == len(text) - 1:
-        return text[1:-1]
-    return text.replace(")", "", 1) if text.count(")") > text.count("(") else text
 
 
 class _Phrase:
@@ -175,7 +168,7 @@ class _Phrase:
             ends = min(ends, len(power.title))
         if described and text[described - 1] == " ":
             ends = min(ends, described)
-        return text[:ends].strip(SEPARATORS), _unbracketed(_closed_up(text[ends:]))
+        return text[:ends].strip(SEPARATORS), unbracketed(_closed_up(text[ends:]))
 
 
 def split_list(text: str) -> list[str]:
@@ -211,7 +204,7 @@ def read_skill(text: str) -> Skill:
 
 
 def _without_passive(text: str) -> str:
-    """Unless that word is all the name it has."""
+    """Drop the word "passive", unless the skill has no other name."""
     rest = _patterns()["passive"].sub("\n", text, 1)
     return rest if _closed_up(rest) else text
 

@@ -1,7 +1,7 @@
 """What `/use` takes and does in Status."""
 
 from luktao.games.status import escape, notation, upkeep, wording
-from luktao.games.status.wording import Ctx, Hero
+from luktao.games.status.aliases import Ctx, Hero
 from luktao.play.cast import Targets
 from luktao.play.powers import Powers
 from luktao.reading.power_text import HP, Usable

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Struct
 
 from luktao.games.status import notation
-from luktao.games.status.wording import Hero, View
+from luktao.games.status.aliases import Hero, View
 from luktao.play import cast, fights
 from luktao.play.naming import by_name
 from luktao.reading.scanner import pluck, split_at
@@ -87,7 +87,7 @@ ANSWERS_AHEAD = "flee", "take_it"
 
 
 def _unless_a_skill(typed: Typed[View]) -> object:
-    """A skill may be called Escape."""
+    """No answer if the word is the name of their own skill, such as Escape."""
     own = on_sheets(typed.view, filter(None, [typed.view.own]), lambda sheet: sheet.skills)
     own.exact = own.optional = True
     return typed.found["answer"] if typed.read_part(typed.text, own) else None

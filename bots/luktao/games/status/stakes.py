@@ -85,7 +85,7 @@ def read(text: str) -> Stakes:
 
 
 def _is_the_cost(mention: re.Match[str], before: str, after: str) -> bool | None:
-    """None if it could be either."""
+    """Whether an amount of SP is the check's cost, or None if the sentence leaves that open."""
     patterns, clause = _patterns(), re.split("[,;.(]", before)[-1]
     rest = re.split("[,;.()]", after)[0]
     priced = mention["free"] or patterns["price"].search(clause)

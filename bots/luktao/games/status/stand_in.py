@@ -1,7 +1,7 @@
 """Playing the turn of someone who is not there."""
 
 from luktao.games.status import escape, teamwork, wording
-from luktao.games.status.wording import Ctx, Hero, View
+from luktao.games.status.aliases import Ctx, Hero, View
 from luktao.play import fights, orders
 from luktao.play.fights import running
 from luktao_rules.status import combat, stand_in

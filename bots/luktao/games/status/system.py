@@ -4,6 +4,7 @@ from luktao.games.status import (
     check_rules,
     checks,
     combat,
+    contests,
     editing,
     escape,
     forecast,
@@ -14,12 +15,13 @@ from luktao.games.status import (
     notation,
     options,
     roster,
+    rows,
     teamwork,
     upkeep,
     wording,
 )
+from luktao.games.status.aliases import Ctx, Hero, View
 from luktao.games.status.powers import StatusPowers
-from luktao.games.status.wording import Ctx, Hero, View
 from luktao.play import cast
 from luktao.play.system import System
 from luktao.play.wait import Wait
@@ -38,7 +40,8 @@ class Status(System[Sheet, Scene]):
     scene_type = Scene
     written_type = grammar.Draft
     commands = tuple(
-        each.commands for each in (combat, escape, teamwork, checks, upkeep, learning, forecast)
+        each.commands
+        for each in (combat, escape, teamwork, checks, contests, upkeep, learning, forecast)
     )
     house = options.StatusHouseRules()
     options = (options.BUDGET,)
@@ -70,12 +73,12 @@ class Status(System[Sheet, Scene]):
     erase = staticmethod(editing.erase)
     amend = staticmethod(editing.amend)
     over_budget = staticmethod(wording.over_budget)
-    sheet_rows = staticmethod(wording.sheet_rows)
+    sheet_rows = staticmethod(rows.sheet_rows)
     item_text = staticmethod(wording.item)
-    glance_rows = staticmethod(wording.glance_rows)
-    party_rows = staticmethod(wording.party_rows)
-    columns = staticmethod(wording.columns)
-    line_row = staticmethod(wording.line_row)
+    glance_rows = staticmethod(rows.glance_rows)
+    party_rows = staticmethod(rows.party_rows)
+    columns = staticmethod(rows.columns)
+    line_row = staticmethod(rows.line_row)
     implied_command = staticmethod(implied.command)
     typed_move = staticmethod(menus.typed_move)
     past_a_maximum = staticmethod(learning.past_a_maximum)

@@ -5,8 +5,8 @@ from typing import Annotated
 from msgspec import Struct
 
 from luktao.games.status import stakes
+from luktao.games.status.aliases import View
 from luktao.games.status.slots import stats
-from luktao.games.status.wording import View
 from luktao.reading.exact import read_inner
 from luktao.reading.scanner import pluck
 from luktao.reading.slots import NothingToActOn, Slot
@@ -94,7 +94,7 @@ class TaskTerms:
         return True
 
     def _read_late_stat(self, typed: Typed[View]) -> None:
-        """With two in the narration, the GM is asked."""
+        """Take a stat from the narration if it names only one. With two, the GM is asked."""
         pluck(typed.unread, named := stats(most=2))
         if len(named.values) == 1:
             typed.unread = pluck(typed.unread, self._stat)

@@ -1,7 +1,7 @@
 """Allies who add their Cmb, and share every hit."""
 
 from luktao.games.status import wording
-from luktao.games.status.wording import Ctx, Hero, View
+from luktao.games.status.aliases import Ctx, Hero, View
 from luktao.play import fights
 from luktao.play.fights import running
 from luktao.reading.commands import Commands

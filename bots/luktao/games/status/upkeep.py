@@ -1,8 +1,8 @@
 """Changes to a sheet between exchanges: items, healing and harm."""
 
 from luktao.games.status import editing, learning, wording
+from luktao.games.status.aliases import Ctx
 from luktao.games.status.slots import Lost, NewItems, Restored
-from luktao.games.status.wording import Ctx
 from luktao.play import cast, stacks
 from luktao.play.pauses import ForTheGm
 from luktao.reading.commands import Commands
@@ -19,7 +19,7 @@ commands = Commands("status")
 def item(ctx: Ctx, hero: Owner, items: NewItems) -> ForTheGm | None:
     hero = cast.to_change(ctx, hero)
     items = stacks.gain(hero.sheet.items, items)
-    armed = editing.do_something(ctx, hero.sheet, items)
+    armed = editing.any_has_a_use(ctx, hero.sheet, items)
     if waiting := learning.grow(ctx, hero, harmless=not armed):
         return waiting
     stacks.tell_gain(ctx, hero, items)
