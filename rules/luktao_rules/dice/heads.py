@@ -177,7 +177,8 @@ class Heads:
             plan.term = self.terms.continued(term)
             plan.has_dice = bool(plan.dice)
         if others and cursor.at > end:
-            raise self._which_roll(start, rolls, cursor.typed(end, cursor.at))
+            rolls = [replace(rolls[0], label=plan.name), *rolls[1:]]
+            raise self.which_roll(start, rolls, cursor.typed(end, cursor.at))
         self.end_of_terms(plan)
         return others
 
@@ -189,7 +190,9 @@ class Heads:
         ways = added if is_signed else under + added[:1]
         return cursor.ambiguous(start, cursor.at, *ways)
 
-    def _which_roll(self, start: int, rolls: list[Expression], added: str) -> Exception:
+    def which_roll(
+        self, start: int, rolls: list[Expression], added: str, words: str = ""
+    ) -> Exception:
         """`Sword + 2`, where Sword is an attack and its damage."""
         cursor, meanings = self._cursor, list[Meaning]()
         for chosen, roll in enumerate(rolls):
@@ -199,7 +202,7 @@ class Heads:
             parts = (
                 f'{e.repeats}x {text} "{e.label}"' for e, text in zip(rolls, texts, strict=True)
             )
-            meanings.append(Meaning("; ".join(parts)))
+            meanings.append(Meaning("; ".join(parts) + (words and f' "{words}"')))
         return cursor.ambiguous(start, cursor.at, *meanings)
 
     def _skill(self, plan: Plan) -> list[Plan] | None:

@@ -93,6 +93,7 @@ class _Reader:
         self._plans = [Plan()]
         self._heads = Heads(self._cursor, names)
         self._plan = self._plans[0]
+        self._head_at = 0
         self._words_from: int | None = None
         self._last_word_end = 0
         self._comment = self._courtesy = ""
@@ -177,7 +178,7 @@ class _Reader:
 
     def _head(self) -> bool:
         """The dice or the name that a roll starts with, or a check's skill."""
-        plan = self._plan
+        plan, start = self._plan, self._cursor.at
         is_whole = plan.term is not None and not (plan.is_check and not plan.comparison)
         started = Plan() if is_whole else plan
         words = plan.before if plan.term is None else plan.after
@@ -188,7 +189,7 @@ class _Reader:
             raise self._trouble
         self._end_words(words)
         self._plans += [started, *more] if is_whole else more
-        self._plan = started
+        self._plan, self._head_at = started, start
         return True
 
     def _separator(self) -> bool:
@@ -220,6 +221,10 @@ class _Reader:
             raise cursor.ambiguous(start, end, spaced, ONLY_WORDS)
         if plan.is_check:
             raise cursor.broken()
+        if of_the_same_name := self._plans[self._plans.index(plan) + 1 :]:
+            rolls = [each.finished(each.name) for each in (plan, *of_the_same_name)]
+            cursor.at, words = end, " ".join(plan.after).replace('"', "")
+            raise self._heads.which_roll(self._head_at, rolls, cursor.typed(start, end), words)
         plan.label_last_term()
         plan.term = self._heads.terms.continued(plan.term)
         self._heads.end_of_terms(plan)

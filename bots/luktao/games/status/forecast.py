@@ -35,9 +35,8 @@ def show(ctx: Ctx, matchup: AskedMatchup = None) -> None:
     winners = shown(wording.side_name(ctx.view, result.fight.standing()))
     rows = [Row(ctx.t(f"status.odds.{verdict}", names=winners, count=exchanges), style="heading")]
     for bout in result.bouts[:_BOUTS_SHOWN]:
-        rows.append(
-            Row(word(ctx.t, Told("status.finish.bout", combat.bout_values(ctx, fight, bout))))
-        )
+        told = Told("status.finish.bout", combat.bout_values(ctx, fight, bout))
+        rows.append(Row(word(ctx.t, told)))
     for who in sorted(result.sheets, key=lambda who: ctx[who].npc)[: wording.MOST_LISTED]:
         after = result.sheets[who]
         ending = "dead" if after.dead else "down" if after.down else "hurt"
