@@ -33,16 +33,12 @@ commands = Commands()
 
 
 @commands.add("fight", "gm", gm=True, seats_gm=True, needs=cast.anyone)
-def fight(
-    ctx: AnyContext, lineup: WantedLineup = None, just_made: tuple[int, ...] = ()
-) -> Question | None:
-    """`just_made` are the NPCs above the button that was tapped, so they are no bystanders."""
+def fight(ctx: AnyContext, lineup: WantedLineup = None) -> Question | None:
     require_no_fight(ctx.view)
     lineup = lineup or from_the_stage(ctx.view)
     camps = [[dispatch.character(ctx, who) for who in side] for side in lineup.sides]
     if len(camps) < 2 or not all(camps):
         return _offer_the_wings(ctx, lineup)
-    on_stage = stage.their_side(ctx.view)
     checks.close_for_a_fight(ctx)
     sides.raise_the_fallen(ctx, [each for camp in camps for each in camp])
     new = ctx.scene.fight = ctx.system.combat.begin(ctx, lineup.options)
@@ -61,10 +57,7 @@ def fight(
     if lineup.guessed:
         stage.name_who_is_elsewhere(ctx)
     if lineup.guessed and _could_be_otherwise(ctx, new):
-        change = ctx.button("button.change_lineup", "change_lineup")
-        in_doubt = camps[-1] == on_stage and on_stage[0].id not in just_made
-        leave_out = _leaving_out_a_bystander(ctx, camps[-1]) if in_doubt else []
-        ctx.offer(*_in_this_fight(ctx, [*leave_out, change]))
+        ctx.offer(*_in_this_fight(ctx, [ctx.button("button.change_lineup", "change_lineup")]))
     return None
 
 
@@ -85,13 +78,6 @@ def _could_be_otherwise(ctx: AnyContext, fight: AnyFight) -> bool:
     view = ctx.view
     kinds = stage.by_kind(ctx[who] for who in fight.fighters if ctx[who].npc)
     return bool(kinds[1:] or stage.ready(view, [*view.in_scene, *stage.party(view)]))
-
-
-def _leaving_out_a_bystander(ctx: AnyContext, foes: list[AnyCharacter]) -> list[Choice]:
-    """Of several kinds of foe, the one that was made first is likeliest to be no foe at all."""
-    first, *others = stage.by_kind(foes)
-    label = ctx.t("button.leave_out", name=stage.group_name(first))
-    return [Choice(label, action("fight/drop", heroes=first))] if others else []
 
 
 def _in_this_fight(ctx: AnyContext, choices: list[Choice]) -> list[Choice]:

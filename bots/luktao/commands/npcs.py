@@ -48,7 +48,7 @@ def npc(
     elif ctx.scene.fight:
         ctx.offer(join)
     elif any(each.is_foe for each in cast_so_far):
-        ctx.offer(ctx.button("button.fight", "fight", just_made=newcomers))
+        ctx.offer(ctx.button("button.fight", "fight"))
     return None
 
 
@@ -96,9 +96,6 @@ def _bring_on(
     span = joined(" – ", [made[0], *made[1:][-1:]])
     ctx.tell("npc.hidden" if ctx.remote else "npc.made", names=span)
     cards.show_new_npc(ctx, made[0], written.unread)
-    abilities = [each.name for each in ctx.system.abilities(sheet)]
-    if not model and abilities[1:] and abilities[0] == written.name:
-        ctx.say("npc.taken_for_one")
     return made
 
 

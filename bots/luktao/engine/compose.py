@@ -169,7 +169,7 @@ def _likely_moves(ctx: AnyContext, awaited: list[Wait]) -> list[Choice]:
         moves = waits.moves(wait, room + 1)
         more |= len(moves) > room
         for move in moves[:room]:
-            if len(pressing) > 1:
+            if len(pressing) > 1 and (move.characters or wait.for_gm):
                 move.label = f"{shown(wait.name)}: {move.label}"
             choices.append(move)
         if wait.kind == REQUEST:

@@ -12,9 +12,9 @@ from luktao.reading.sheet_text import clean_lines, without_title
 
 class _Shape(Enum):
     CLICHE = auto()
-    """`Orc(3)`, an NPC that is named after its one cliché."""
+    """`Orc(3)` or `Dire Wolf(4)`, an NPC that is named after its one cliché."""
     WORDS = auto()
-    """`Dire Wolf(4)`, which is one name, or `Boss Swordsman(4)`, which may have more clichés."""
+    """`บอส นักดาบ(4)`, a name and a cliché, which more clichés may follow."""
     NAMED = auto()
     """`Porters: Surly Porter(3)`."""
     HEADING = auto()
@@ -86,4 +86,4 @@ def _shape(text: str, *, by_space: bool) -> _Shape:
         return _Shape.TEXT
     if name_ends(before, split=by_space, npc=True):
         return _Shape.NAMED
-    return _Shape.WORDS if " " in before else _Shape.CLICHE
+    return _Shape.WORDS if " " in before and not before.isascii() else _Shape.CLICHE
