@@ -37,6 +37,10 @@ def start(ctx: AnyContext) -> None:
         ctx.button("button.new", "new"),
         ctx.button("button.gm", "gm"),
     )
+    _offer_other_languages(ctx)
+
+
+def _offer_other_languages(ctx: AnyContext) -> None:
     for code, language in languages().items():
         if language is not ctx.t:
             ctx.offer(Choice(language.names[0], action("lang", code=code)))
@@ -79,6 +83,8 @@ def help_(
             ctx.button("button.all_commands", "help", everything=True),
             ctx.button("button.rules", "rules"),
         )
+        if not ctx.game.characters:
+            _offer_other_languages(ctx)
     return None
 
 

@@ -194,6 +194,9 @@ def _read_message(ctx: AnyContext, message: Message, split: Split) -> None:
 
 def _overhear(ctx: AnyContext, message: Message) -> None:
     found = overhearing.may_be_meant(ctx.table, message) and overhearing.readings(ctx, message)
+    member = ctx.table.members.get(ctx.user)
+    if not found and taps.may_be_answering(member, message.text, ctx.world.now):
+        found = overhearing.as_a_defence(ctx, message.text)
     if found and _admit(ctx, 1):
         running.run(ctx, found)
 

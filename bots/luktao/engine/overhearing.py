@@ -18,7 +18,7 @@ from luktao.reading.loose.senses import ABILITY, ITEM
 from luktao.reading.reader import read
 from luktao.table.actions import Action
 from luktao.table.table import Table
-from luktao.text.catalog import vocabulary
+from luktao.text.catalog import spellings, vocabulary
 from luktao.text.fold import name_key
 from luktao.text.word_patterns import any_word
 
@@ -45,8 +45,8 @@ def _opening() -> re.Pattern[str]:
 
 @cache
 def _ending_a_turn() -> re.Pattern[str]:
-    word, polite = any_word("command", ["pass"]), any_word("particle", ["polite"])
-    return re.compile(rf"{word}(?: ?{polite}){{0,3}}", re.IGNORECASE)
+    word, polite = any_word("command", ["pass", "end"]), any_word("particle", ["polite"])
+    return re.compile(rf"(?<!\S){word}(?: ?{polite}){{0,3}}$", re.IGNORECASE)
 
 
 def may_be_meant(table: Table, message: Message) -> bool:
@@ -59,7 +59,7 @@ def may_be_meant(table: Table, message: Message) -> bool:
 
 def _opens_as_a_move(text: str) -> bool:
     has_a_verb = any(not each.isdisjoint(_verbs()) for each in leading_words(text))
-    return has_a_verb or bool(_ending_a_turn().fullmatch(text))
+    return has_a_verb or bool(_ending_a_turn().search(text))
 
 
 @cache
@@ -77,8 +77,9 @@ def readings(ctx: AnyContext, message: Message) -> list[Reading]:
     if message.mentions_the_bot:
         return _with_a_slash(ctx, text)
     is_up = view.system.combat.one_at_a_time and view.has_the_only_turn
-    if is_up and _ending_a_turn().fullmatch(text):
-        return [Reading(Action("pass"))]
+    if is_up and (ending := _ending_a_turn().search(text)):
+        is_plain = not ending.start() and name_key(text).startswith(spellings("command", "pass"))
+        return [Reading(Action("pass"), label="" if is_plain else ctx.t.command("pass"))]
     if ctx.is_gm:
         return _with_a_slash(ctx, text, among=_HARM) if kind == "whose_hp" else []
     if kind in ("new", "sheet"):
@@ -89,6 +90,16 @@ def readings(ctx: AnyContext, message: Message) -> list[Reading]:
     if not (view.own and (kind == "roll" or waits.of_speaker(ctx)) and _is_their_own(view, text)):
         return []
     return _with_a_slash(ctx, text, among=_MOVES)
+
+
+def as_a_defence(ctx: AnyContext, text: str) -> list[Reading]:
+    """For someone who was just asked to choose: `Poet, I recite until he weeps`."""
+    view = ctx.view
+    sheet = view.own and view.sheet(view.own)
+    theirs = tuple(name_key(each.name) for each in view.system.abilities(sheet)) if sheet else ()
+    if not name_key(text).startswith(theirs):
+        return []
+    return _with_a_slash(ctx, f"{ctx.t.word('command', 'defend')} {text}", among=("defend",))
 
 
 def _is_their_own(view: AnyView, move: str) -> bool:

@@ -19,8 +19,8 @@ _ABILITY, _ITEM = frozenset([senses.ABILITY]), frozenset([senses.ITEM])
 _NPC, _PC = frozenset([senses.WHO, senses.NPC]), frozenset([senses.WHO, senses.PC])
 _OWN = _PC | {senses.OWN}
 _COUNTER = frozenset([senses.COUNTER])
-_SHORTEST_ITEM_NICKNAME = 4
-"""In letters. A shorter part of an item's name, such as the มือ of มือถือ, could be mere talk."""
+_SHORTEST_NICKNAME = 4
+"""In letters. A shorter part of a name, such as the มือ of มือถือ, could be mere talk."""
 _SHORTEST_OPENING = 5
 """In letters, but for the `creatures` words. The หัว of หัวหน้าโจร is also anyone's head."""
 _SILENCER = "\u0e4c"
@@ -110,18 +110,27 @@ def short_names(name: str) -> list[str]:
     return [first, *(first[:at] for at in ends if first[:at] in words and begins_a_word(at))]
 
 
-def openings(foes: Iterable[Figure]) -> dict[str, list[Figure]]:
-    """The first words of Thai names, which say what a foe is: หมาป่า for หมาป่าดำ and หมาป่าขาว.
+def nicknames(figures: Iterable[Figure]) -> dict[str, list[Figure]]:
+    """What characters are called in passing, each with one of every kind that it could mean."""
+    called: dict[str, list[Figure]] = defaultdict(list)
+    for kind, one in {each.kind or each.name: each for each in reversed(list(figures))}.items():
+        for nickname in _english_nicknames(kind) if kind.isascii() else _thai_nicknames(kind):
+            called[nickname].append(one)
+    return called
 
-    Each is given with one foe of every kind that it could mean.
-    """
-    kinds = {each.kind or each.name: each for each in reversed(list(foes))}
-    return {
-        opening: [each for name, each in kinds.items() if name.startswith(opening)]
-        for kind in kinds
-        for opening in ([] if kind.isascii() else short_names(kind))
-        if len(opening) >= _SHORTEST_OPENING or opening in spellings("things", "creatures")
-    }
+
+def _english_nicknames(name: str) -> set[str]:
+    """`the baron` for Baron Grum, and `rats` for Rat pack. A word alone could be mere narration."""
+    words = [each for each in name.lower().split() if len(each) > 2 and each != "the"]
+    return {form for each in words for form in (f"the {each}", f"{each}s")} if words[1:] else set()
+
+
+def _thai_nicknames(name: str) -> set[str]:
+    """หมาป่า for หมาป่าดำ, and แพรว for น้องแพรว."""
+    creatures, titles = spellings("things", "creatures"), spellings("things", "titles")
+    openings = {e for e in short_names(name) if len(e) >= _SHORTEST_OPENING or e in creatures}
+    untitled = {name.removeprefix(each).strip() for each in titles if name.startswith(each)}
+    return openings | {each for each in untitled if len(each) >= _SHORTEST_NICKNAME}
 
 
 @cache
@@ -140,15 +149,17 @@ def kinds_by_name(view: AnyView) -> dict[str, frozenset[str]]:
     kinds |= {k: _ITEM if is_item else _ABILITY for k, is_item in usables.short_names(view).items()}
     own = view.own
     for item in view.system.items(sheet) if own and (sheet := view.sheet(own)) else ():
-        for short in (e for e in short_names(item.name) if len(e) >= _SHORTEST_ITEM_NICKNAME):
+        for short in (e for e in short_names(item.name) if len(e) >= _SHORTEST_NICKNAME):
             kinds.setdefault(short, _ITEM)
         if name_key(item.name) in spellings("things", "money"):
             kinds[item.name] = _ITEM | _COUNTER
     if counted := counters.by_name(view):
         kinds |= dict.fromkeys(_words_only_for_the_party(), frozenset())
         kinds |= dict.fromkeys(counted, _COUNTER)
-    if own and (fight := view.scene.fight) and fight.stands(own.id):
-        kinds = dict.fromkeys(openings(view[who] for who in fight.enemies(own.id)), _NPC) | kinds
+    if fight := view.scene.fight:
+        foes = {foe for e in view.playable if fight.stands(e.id) for foe in fight.enemies(e.id)}
+        called = nicknames(view[who] for who in sorted(foes))
+        kinds = {name: _NPC if each[0].npc else _PC for name, each in called.items()} | kinds
     # Characters come last and prevail, since a simple NPC's cliché has the NPC's name.
     for name, each in by_name(view).items():
         kinds[name] = _NPC if each.npc else _OWN if each is own else _PC

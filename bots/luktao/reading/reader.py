@@ -50,11 +50,14 @@ def _ending_prose(exact: Attempt, readings: list[Reading], lead: str) -> list[Re
     """For a command that ends a line of prose.
 
     It runs if the prose names the speaker's character. Otherwise it is at most offered, since
-    people also tell each other what to type.
+    people also tell each other what to type. Nobody else could be told to type the GM's.
     """
     command, typed = exact.command, exact.typed
-    if not command or command.gm or command.destructive or exact.is_idle:
+    if not command or command.destructive or exact.is_idle:
         return []
+    if command.gm:
+        is_meant = typed.view.is_gm and typed.names_something and not _asks(typed.text)
+        return as_buttons([exact]) if is_meant else []
     names_a_new_thing = bool(typed.text) and typed.word in ("item", "skill")
     if (typed.unread and not names_a_new_thing) or _asks(typed.text):
         return []

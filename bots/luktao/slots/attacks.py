@@ -6,10 +6,11 @@ from typing import Annotated
 
 from luktao.play.fights import fighters
 from luktao.play.game_view import AnyView
-from luktao.play.naming import by_name, openings
+from luktao.play.naming import by_name
 from luktao.reading.slots import Slot
 from luktao.reading.terms import MARK, Folded, Names
 from luktao.reading.typed import Typed
+from luktao.slots.characters import with_nicknames
 from luktao.table.figure import Figure
 from luktao.table.game import AnyCharacter
 from luktao.text.thai import dictionary
@@ -20,8 +21,7 @@ def _foes(view: AnyView) -> Names[Figure]:
     fight: AnyFight = view.scene.fight
     one_a_side = {fight.fighters[each.id].side: each.id for each in fighters(view)}
     foes = {foe: view[foe] for who in one_a_side.values() for foe in fight.enemies(who)}
-    short = {name: meant[0] for name, meant in openings(foes.values()).items() if not meant[1:]}
-    names = Names(by_name(view, foes.values()), unlisted=short)
+    names = with_nicknames(view, foes.values(), exact=False)
     # From a fighter, `/โจมตีโจรอย่างแรง` is no emote: it gets buttons, if not an attack.
     names.proves_intent = True
     return names.anywhere(within_words=True)

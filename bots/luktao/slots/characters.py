@@ -1,6 +1,6 @@
 """Terms and slots for the characters that a speaker can name, and the things on their sheets."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Annotated, Any
 
 from luktao.play import cast, stage
@@ -8,7 +8,7 @@ from luktao.play.cast import Targets
 from luktao.play.fights import standing
 from luktao.play.game_view import AnyView, GameView
 from luktao.play.lookup import Named
-from luktao.play.naming import by_name, groups_by_name
+from luktao.play.naming import by_name, groups_by_name, nicknames
 from luktao.reading.slots import Menu, Slot
 from luktao.reading.terms import Flag, Names
 from luktao.reading.typed import Typed
@@ -176,6 +176,11 @@ WhoseMishap = Annotated[
 ]
 
 
+def with_nicknames(view: AnyView, among: Collection[Figure], *, exact: bool) -> Names[Figure]:
+    short = {name: meant[0] for name, meant in nicknames(among).items() if not meant[1:]}
+    return Names(by_name(view, among), exact=exact, unlisted=short)
+
+
 def _rivals(view: AnyView) -> Names[Figure]:
     """The GM may name both sides of a contest."""
     most = 2 if view.is_gm and not view.actor else 1
@@ -190,10 +195,11 @@ def _known_rivals(typed: Typed[AnyView]) -> object:
     view, rivals = typed.view, typed.found["rivals"]
     if typed.unread and not rivals and all(each is view.own for each in view.in_scene):
         raise Refusal("character.unknown", typed=typed.unknown)
-    if rivals and view.is_gm and not (view.own or view.actor or rivals[1:]) and rivals[0].npc:
+    if rivals and view.is_gm and not (view.own or view.actor or rivals[1:]):
         # In `/contest Voss stares down Molly`, the narration names the other side.
-        told = Names(by_name(view, stage.party(view)), exact=True).anywhere(within_words=True)
-        typed.read_part(typed.unread, told)
+        others = [each for each in stage.party(view) if each is not rivals[0]]
+        told = with_nicknames(view, others, exact=True).anywhere(within_words=True)
+        typed.read_part(typed.unread or typed.story, told)
         return [*rivals, *told.values]
     return rivals
 

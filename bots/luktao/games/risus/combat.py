@@ -27,7 +27,7 @@ from luktao_rules.risus.scene import Exchange, Fight, Sheets
 commands = Commands("risus")
 
 
-@commands.add("attack", "play", needs=fights.fighters)
+@commands.add("attack", "play", needs=fights.fighters, fillers=("vs", "attack"))
 def attack(
     ctx: Ctx,
     target: Foe = None,

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from luktao.games.risus.aliases import Ctx, Hero
 from luktao.games.risus.slots import FightersCliche, in_the_fight
-from luktao.play import fights, waits
+from luktao.play import cast, fights, waits
 from luktao.play.wait import Wait
 from luktao.reading.commands import Commands
 from luktao.reading.slots import Switch
@@ -13,6 +13,7 @@ from luktao.slots.characters import one_of
 from luktao.table.actions import Choice, action
 from luktao.telling.phrases import about, phrase
 from luktao_rules.refusal import Refusal
+from luktao_rules.risus.exchanges import INAPPROPRIATE_DAMAGE
 from luktao_rules.risus.rolling import Move
 from luktao_rules.risus.scene import Fight
 
@@ -71,7 +72,21 @@ def mark(
     owners = [each for each in fighters if each.sheet.find(cliche)]
     if len(owners) != 1:
         raise Refusal("risus.fit.usage")
-    _mark(ctx, fights.running(ctx.scene), owners[0], cliche, inappropriate=not off)
+    _mark(ctx, fight := fights.running(ctx.scene), owners[0], cliche, inappropriate=not off)
+    if not off:
+        _offer_it_for_the_last_win(ctx, fight, owners[0])
+
+
+def _offer_it_for_the_last_win(ctx: Ctx, fight: Fight, hero: Hero) -> None:
+    """A GM often rules only on seeing the roll. Whether it was such a win is theirs to judge."""
+    rival = ctx.view.figure(fight.conditions[hero.id].rival)
+    sheet = ctx.view.sheet(rival) if rival and fight.stands(rival.id) else None
+    hurt = [each.name for each in sheet.cliches if each.lost] if sheet else []
+    if rival and hurt:
+        more = INAPPROPRIATE_DAMAGE - 1
+        harm = action("hurt", targets=cast.targets_of([rival]), dice=more)
+        label = ctx.t("risus.button.last_roll_too", name=rival.name, dice=more)
+        ctx.offer(Choice(label, harm if hurt[1:] else harm.filled(cliche=hurt[0]), ctx.user))
 
 
 def _mark(ctx: Ctx, fight: Fight, hero: Hero, cliche: str, *, inappropriate: bool) -> None:

@@ -28,12 +28,13 @@ from luktao.slots.dice import holds_dice, starts_with_dice
 from luktao.table import limits
 from luktao.table.actions import Action
 from luktao.table.figure import Figure
+from luktao.text.catalog import spellings
 from luktao.text.fold import name_key, plain
 from luktao.text.word_patterns import any_word
 from luktao_rules.dice.parse import parse
 from luktao_rules.refusal import Refusal
 from luktao_rules.risus.scene import Exchange, Scene
-from luktao_rules.risus.sheet import Cliche, Gear
+from luktao_rules.risus.sheet import Cliche, Gear, Sheet
 
 
 def unanswered(scene: Scene) -> dict[int, Exchange]:
@@ -268,6 +269,14 @@ def changes_spelled_out(typed: Typed[View], text: str) -> str:
     if not typed.read_part(text, cliche, drop) and drop and cliche.value:
         return f"{cliche.value}(0)"
     return text
+
+
+def refuse_a_loss(changes: Sheet) -> None:
+    """`/edit Bandit loses 1 die` is harm, and no cliché called "loses"."""
+    verbs, dice = spellings("sense", "reduce"), ("", *spellings("sense", "dice"))
+    losses = {verb + noun for verb in verbs for noun in dice}
+    if any(name_key(each.name) in losses for each in changes.cliches):
+        raise Refusal("risus.edit.is_a_loss")
 
 
 def renaming(typed: Typed[View], text: str) -> tuple[str, str] | None:

@@ -141,6 +141,7 @@ class Risus(System[Sheet, Scene]):
         written = grammar.read(text, npc=False, name_first=False)
         if written.content == Sheet() and not written.name:
             raise Refusal("risus.edit_usage")
+        slots.refuse_a_loss(written.content)
         return written
 
     def sheet_from(self, ctx: Ctx, written: Sheet, old: Hero | None, npc: bool) -> Sheet:

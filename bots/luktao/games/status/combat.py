@@ -75,7 +75,7 @@ class StatusCombat(Combat[Sheet, Scene]):
             ctx.offer(ctx.button("status.button.heal", "heal", targets=everyone))
 
 
-@commands.add("attack", "play", needs=fights.fighters)
+@commands.add("attack", "play", needs=fights.fighters, fillers=("vs", "attack"))
 def attack(
     ctx: Ctx,
     target: Foe = None,
