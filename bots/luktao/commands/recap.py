@@ -67,22 +67,23 @@ def recap_all(ctx: AnyContext, page: PageNumber = 1) -> None:
 def _in_short(ctx: AnyContext, missed: Missed) -> list[Row]:
     """What is wanted of them and how their sheets stand, with as much of the story as fits."""
     asked, sheets = wanted.of_speaker(ctx), _sheets(ctx, missed)[:_SHEETS_SHOWN]
-    room = _PHONE_LINES - 1 - _height(asked + sheets)
+    fight = _fight(ctx)
+    room = _PHONE_LINES - 1 - _height(asked + fight + sheets)
     foremost, others = _by_weight(ctx, missed)
+    # Who still stands says more than who began it.
+    foremost = [each for each in foremost if not (fight and each.command == "fight")]
     told = _fitting(ctx, missed, foremost, room, at_least=1)
     room -= _height([row for _, row in told])
     were_late = any(each.characters & missed.characters for each in missed.deadlines)
-    summaries = (_deadlines(ctx, missed) if were_late else []) + _fight(ctx)
-    while summaries and _height(summaries) > room:
-        summaries.pop()
-    told += _fitting(ctx, missed, others, room - _height(summaries), at_least=0 if told else 1)
+    late = [e for e in _deadlines(ctx, missed) if were_late and _height([e]) <= room]
+    told += _fitting(ctx, missed, others, room - _height(late), at_least=0 if told else 1)
     rows = [row for _, row in sorted(told, key=lambda each: missed.when(each[0]))]
     _offer_whispers(ctx, missed)
     if len(rows) < len(missed.everything) or any("…" in row.text for row in rows):
         ctx.offer(ctx.again(ctx.t("button.recap_all"), page=1))
     if not (missed.everything or missed.deadlines):
         rows = [Row(ctx.t("recap.nothing_new" if missed.acted_at else "recap.nothing_yet"))]
-    return asked + rows + summaries + sheets
+    return asked + rows + late + fight + sheets
 
 
 def _height(rows: list[Row]) -> int:

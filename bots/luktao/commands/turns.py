@@ -99,7 +99,7 @@ def _pass_for(ctx: AnyContext, hero: AnyCharacter) -> None:
     wait = next(filter(can_pass, waits.current(ctx)), None)
     if wait is None:
         raise Refusal("wait.not_awaited", name=hero.name)
-    if theirs and wait.kind == TURN:
+    if wait.kind == TURN and (theirs or not wait.default):
         fights.pass_turn(ctx, [each.id for each in wait.characters])
     else:
         waits.play_default(ctx, wait)

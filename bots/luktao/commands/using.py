@@ -20,6 +20,8 @@ from luktao_rules.refusal import Refusal
 
 commands = Commands()
 
+_MOST_HEALING_OFFERED = 3
+
 
 @commands.form("item/use", keywords=("use",), whole=True, private=False, needs=cast.anyone)
 @commands.form("skill/use", keywords=("use",), whole=True, private=False)
@@ -60,7 +62,7 @@ def use_thing(
     if power.is_known:
         _apply(ctx, power, targets)
     else:
-        _leave_to_the_gm(ctx, hero, thing, power)
+        _leave_to_the_gm(ctx, hero, thing, power, next(iter(targets), hero))
     return None
 
 
@@ -228,7 +230,9 @@ def _amount(ctx: AnyContext, written: str) -> int:
     return roll_and_tell(ctx, request.rolls[:1])[0].total
 
 
-def _leave_to_the_gm(ctx: AnyContext, hero: AnyCharacter, thing: Usable, power: Power) -> None:
+def _leave_to_the_gm(
+    ctx: AnyContext, hero: AnyCharacter, thing: Usable, power: Power, target: AnyCharacter
+) -> None:
     description = unbracketed(thing.note or thing.text.removeprefix(power.title).strip(" :"))
     if description and ctx.view.sheet(hero):
         ctx.tell("use.text", text=from_sheet(hero, description))
@@ -237,14 +241,26 @@ def _leave_to_the_gm(ctx: AnyContext, hero: AnyCharacter, thing: Usable, power: 
     ctx.say("use.for_the_gm")
     if not (ctx.table.gm and ctx.system.powers.awaits_a_ruling):
         return
-    ruling = action("rule_on_use")
+    ruling = action("rule_on_use", on=target.id)
     ruling.typed = ctx.t.command("use", power.title)
     waits.add_request(ctx, hero.id, ruling, if_denied=action("give_back", hero=hero, thing=thing))
 
 
 @commands.add("rule_on_use")
-def rule_on_use(ctx: AnyContext) -> None:
-    """The GM's yes only ends the wait: what follows is theirs to tell, or to apply."""
+def rule_on_use(ctx: AnyContext, on: int = 0) -> None:
+    """The GM's yes changes no number, which matters if the thing was meant to heal someone."""
+    target = ctx.view.figure(on)
+    sheet = ctx.view.sheet(target) if target and not target.is_foe else None
+    if target and sheet and (lost := ctx.system.powers.missing(sheet).get(HP)):
+        ctx.say("use.heals_nothing_yet", name=target)
+        for amount in range(1, min(lost, _MOST_HEALING_OFFERED) + 1):
+            healing = action("heal_by_ruling", hero=target, amount=amount)
+            ctx.offer(Choice(f"💚 {target.name} +{amount}", healing))
+
+
+@commands.add("heal_by_ruling", gm=True)
+def heal_by_ruling(ctx: AnyContext, hero: AnyCharacter, amount: int) -> None:
+    ctx.system.powers.restore(ctx, hero, HP, amount)
 
 
 @commands.add("give_back")

@@ -79,7 +79,8 @@ def readings(ctx: AnyContext, message: Message) -> list[Reading]:
     is_up = view.system.combat.one_at_a_time and view.has_the_only_turn
     if is_up and (ending := _ending_a_turn().search(text)):
         is_plain = not ending.start() and name_key(text).startswith(spellings("command", "pass"))
-        return [Reading(Action("pass"), label="" if is_plain else ctx.t.command("pass"))]
+        label = ctx.t(f"{view.system.name}.button.end_turn")
+        return [Reading(Action("pass"), label="" if is_plain else label)]
     if ctx.is_gm:
         return _with_a_slash(ctx, text, among=_HARM) if kind == "whose_hp" else []
     if kind in ("new", "sheet"):

@@ -46,6 +46,10 @@ class Combat(Generic[SheetT, SceneT]):
         """What `/auto attack` may name, for `play_turn` to use, each with a label."""
         return view.system.defences(view, sheet)
 
+    def is_held_up(self, scene: SceneT, unit: list[int]) -> bool:
+        """Whether they cannot take their turn until something is answered. Its clock then stops."""
+        return False
+
     def is_mid_exchange(self, scene: SceneT) -> bool:
         """Whether something must be settled before the round, or the fight, can end."""
         return False

@@ -189,7 +189,7 @@ def turn_waits(ctx: AnyContext) -> list[Wait]:
     fight: AnyFight | None = ctx.scene.fight
     if fight is None or len(fight.sides_left()) < 2:
         return []
-    view = ctx.view
+    view, is_held_up = ctx.view, partial(ctx.system.combat.is_held_up, ctx.scene)
     return [Wait(fight_key(fight), TURN)] + [
         Wait(
             _turn_key(fight, unit),
@@ -197,7 +197,7 @@ def turn_waits(ctx: AnyContext) -> list[Wait]:
             unit_name(view, unit),
             [ctx[who] for who in unit],
             partial(_turn_moves, view, unit),
-            action("play_turn", unit=unit),
+            None if is_held_up(unit) else action("play_turn", unit=unit),
         )
         for unit in fight.yet_to_act()
     ]

@@ -57,7 +57,10 @@ def gain(carried: list[StackT], gained: Iterable[StackT]) -> list[StackT]:
         old = find(carried, new.name)
         if not old and (old := next((e for e in carried if _describes(e.name, new.name)), None)):
             new = replace(new, name=old.name)
-        if old and not (_are_alike(old, new) or _are_alike(type(new)(new.name), new)):
+        is_redescribed = old and not (_are_alike(old, new) or _are_alike(type(new)(new.name), new))
+        if not old and (old := next((e for e in carried if _describes(new.name, e.name)), None)):
+            is_redescribed = True
+        if old and is_redescribed:
             had.append(replace(new, count=new.count if new.count > 1 else old.count))
             carried[carried.index(old)] = replace(had[-1])
         else:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Container, Iterable
 from functools import cache
 
 from luktao.reading.sheet_text import clean_lines
-from luktao.text.catalog import spellings, vocabulary
+from luktao.text.catalog import languages, spellings, vocabulary
 from luktao.text.fold import name_key
 from luktao.text.word_patterns import any_word
 
@@ -41,6 +41,17 @@ def name_and_fields(name: str) -> tuple[str, Fields]:
     """A name ends at a label that many sheets have, as in `มะลิ อายุ 19`."""
     name, *rest = _label_after_a_name().split(name)
     return name, {label: [text] for label, text in zip(rest[::2], rest[1::2], strict=True) if text}
+
+
+def name_and_job(name: str) -> tuple[str, str]:
+    """For `มะลิ นักดาบ`, the name and `อาชีพ: นักดาบ`. English needs a comma: `Ann, knight`."""
+    for t in languages().values():
+        jobs = "|".join(t.words["things"]["jobs"])
+        if found := re.search(rf"(?:, | (?=[ก-๎]))({jobs})(?![^ ,])", name, re.IGNORECASE):
+            before = name[: found.start()].rstrip(":")
+            if not before.endswith(tuple(t.words["things"]["field"])):
+                return name.replace(found[0], "", 1), f"{t.word('things', 'job')}: {found[1]}"
+    return name, ""
 
 
 def labelled(lines: Iterable[str]) -> tuple[Fields, list[str]]:

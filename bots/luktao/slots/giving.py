@@ -116,13 +116,22 @@ def _described(typed: Typed[AnyView]) -> str | None:
     name = name_and_count(thing)[0]
     is_described = _DESCRIBED.match(thing) or (name != thing and any(map(str.isdigit, name)))
     has_a_number = any(map(str.isdigit, thing))
-    if not (is_described and has_a_number) or typed.read_part(whom, taker, everyone):
+    if not has_a_number or typed.read_part(whom, taker, everyone):
+        return None
+    if not (is_described or (taker.value and _is_a_better_weapon(view, taker.value, thing))):
         return None
     typed.accept()
     text = f"{taker.value.name} {thing}" if taker.value else typed.text
     typed.found["gain"] = read_inner(typed.anew(view, "", ""), view, "item", text)
     typed.found["to"] = taker.value.id if taker.value else None
     return name
+
+
+def _is_a_better_weapon(view: AnyView, taker: Figure, thing: str) -> bool:
+    """`sword +1`, for someone whose sheet rolls a sword's attack and its damage."""
+    rolls = view.system.dice_names(view.but(actor=taker.id))
+    weapons = [name_key(name) for name, dice in rolls.items() if ";" in dice]
+    return name_key(thing.rpartition("+")[0]) in weapons
 
 
 def _offer_as_a_gain(typed: Typed[AnyView]) -> None:

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from luktao_rules.dice.cursor import ONLY_WORDS, Cursor, Meaning
+from luktao_rules.dice.cursor import ONLY_WORDS, Ambiguous, Cursor, Meaning
 from luktao_rules.dice.expression import (
     AGAINST_SKILL,
     Comparison,
@@ -192,7 +192,7 @@ class Heads:
 
     def which_roll(
         self, start: int, rolls: list[Expression], added: str, words: str = ""
-    ) -> Exception:
+    ) -> Ambiguous:
         """`Sword + 2`, where Sword is an attack and its damage."""
         cursor, meanings = self._cursor, list[Meaning]()
         for chosen, roll in enumerate(rolls):

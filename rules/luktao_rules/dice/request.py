@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from luktao_rules.dice import limits, shorthand
-from luktao_rules.dice.cursor import ONLY_WORDS, Cursor
+from luktao_rules.dice.cursor import ONLY_WORDS, Ambiguous, Cursor
 from luktao_rules.dice.expression import Dice, Expression, Operation
 from luktao_rules.dice.groups import COUNTED, SIDED
 from luktao_rules.dice.heads import Heads
@@ -211,24 +211,32 @@ class _Reader:
         cursor, plan, start = self._cursor, self._plan, self._cursor.at
         if plan.term is None or not cursor.sees(_ARITHMETIC):
             return False
-        is_sure = cursor.sees(_ON_ITS_OWN) or not self._among_words
+        is_sure = bool(cursor.sees(_ON_ITS_OWN)) or not self._among_words
         if self._heads.terms.continued(plan.term) is plan.term:
             return False
         end, cursor.at = cursor.at, start
         self._end_words()
+        if of_the_same_name := self._plans[self._plans.index(plan) + 1 :]:
+            raise self._which_roll([plan, *of_the_same_name], end, is_sure=is_sure)
         if not is_sure and (cursor.text[start - 1] != " " or " " in " ".join(plan.after)):
             spaced = f" {cursor.typed(start, start + 1)} {cursor.typed(start + 1, end)}"
             raise cursor.ambiguous(start, end, spaced, ONLY_WORDS)
         if plan.is_check:
             raise cursor.broken()
-        if of_the_same_name := self._plans[self._plans.index(plan) + 1 :]:
-            rolls = [each.finished(each.name) for each in (plan, *of_the_same_name)]
-            cursor.at, words = end, " ".join(plan.after).replace('"', "")
-            raise self._heads.which_roll(self._head_at, rolls, cursor.typed(start, end), words)
         plan.label_last_term()
         plan.term = self._heads.terms.continued(plan.term)
         self._heads.end_of_terms(plan)
         return True
+
+    def _which_roll(self, named: list[Plan], end: int, *, is_sure: bool) -> Ambiguous:
+        """`Sword at the ogre + 1d6`, where Sword is an attack and its damage."""
+        cursor, start = self._cursor, self._cursor.at
+        rolls = [each.finished(each.name) for each in named]
+        cursor.at, words = end, " ".join(named[0].after).replace('"', "")
+        doubt = self._heads.which_roll(self._head_at, rolls, cursor.typed(start, end), words)
+        if not is_sure:
+            doubt.meanings += cursor.ambiguous(start, end, ONLY_WORDS).meanings
+        return doubt
 
     def _refuse_shorthand(self) -> None:
         cursor = self._cursor

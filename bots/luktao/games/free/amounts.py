@@ -49,6 +49,8 @@ def offer(ctx: Ctx, hero: Hero, results: Sequence[Result], says: str) -> None:
     heals = _has_a_word(f"{roll.name} {roll.dice}" if roll else words, "remedy", "words")
     save = roll.save if roll else ""
     near = _targets(ctx, hero, mentioned, heals=heals)
+    if roll and _has_a_word(roll.name, "remedy", "own"):
+        near = [each for each in near if each.id == hero.id]
     hit = [each for each in near if not _falls_short(ctx, check, each)]
     if near and not hit:
         ctx.say("free.under_armour", names=listed(near))

@@ -29,7 +29,7 @@ _NUMBER = (
 )
 """As in `+3`, `21/24`, `55%`, `16 (+3)` and `15 (shield)`. The 1 of `Lv1 4/4` is part of a name."""
 _LEVEL_WORD, _NTH = r"(?:lvl?\.?|level|ระดับ|เลเวล)", "(?:st|nd|rd|th)"
-_LEVEL = rf"{_LEVEL_WORD}? ?([1-9]){_NTH}?(?: level)?[ :=]+(\d\d?)(?:/(\d\d?))?(?![\dd/])"
+_LEVEL = rf"{_LEVEL_WORD}? ?([1-9]){_NTH}?(?: level)?[ :=]+(\d\d?)(?:/(\d\d?))?(?![\dd/])(?: ?ช่อง)?"
 """As in `1st 4` and `Lv2: 1/2`."""
 _NUMBERS = ("hp", "initiative", "dexterity", "foreign", "common")
 _MOST_WORDS_IN_A_NAME = 4
@@ -57,6 +57,8 @@ def _patterns() -> dict[str, re.Pattern[str]]:
         "sum": rf"(?P<amount>\d[\d,]{{0,11}}) ?(?P<money>{any_word('things', ['money'])})",
         "slots": rf"(?P<name>{any_word('free', ['slots'])})(?: ?: ?| ?(?={_LEVEL_WORD}|\d{_NTH}))"
         rf"(?P<levels>{_LEVEL}(?:[ ,;|]+{_LEVEL})*)",
+        "slots_in_a_row": rf"(?P<name>{any_word('free', ['slots'])})[ :]+"
+        r"(?P<levels>\d(?:/\d)+)(?!\d)",
         # Under any label, a list whose only numbers are counts: `Pack: rope, potion x2`.
         "counted": r"[^\d:]++:(?=.*,)(?P<items>(?:\D*?(?<![a-z])[x×] ?\d++)++\D*+)",
         "saves": r"(?:[^\d,+-]++[+-]\d++[, ]*+)+",
@@ -147,7 +149,16 @@ def _name_first(line: str) -> str:
     """Rewrites `10 gp` and `Slots: 1st 4, 2nd 2` as names, each followed by its number."""
     if found := _patterns()["sum"].fullmatch(line):
         return f"{found['money']} {found['amount']}"
+    line = _patterns()["slots_in_a_row"].sub(_with_their_levels, line)
     return _patterns()["slots"].sub(_pool_for_each_level, line)
+
+
+def _with_their_levels(found: re.Match[str]) -> str:
+    """`4/2` and `4/3/2` are the slots of each level, where `2/4` is two left of four."""
+    first, second, *_ = counts = found["levels"].split("/")
+    if len(counts) == 2 and first <= second:
+        return found[0]
+    return " ".join([found["name"], *(f"Lv{at} {n}" for at, n in enumerate(counts, 1))])
 
 
 def _pool_for_each_level(found: re.Match[str]) -> str:

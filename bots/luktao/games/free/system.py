@@ -22,6 +22,7 @@ from luktao.games.free.upkeep import Ctx, Hero
 from luktao.play import cards, fights, stacks
 from luktao.play.rolls import COMMON_DICE
 from luktao.play.system import System, Written
+from luktao.reading.fields import name_and_job
 from luktao.reading.typed import Typed
 from luktao.table.actions import Choice
 from luktao.table.figure import Figure
@@ -64,7 +65,11 @@ class Free(System[Sheet, Scene]):
     waits = staticmethod(initiative.waits)
 
     def read_sheet(self, text: str, *, npc: bool) -> Written:
-        return grammar.read_within_limits(text, name_first=True)
+        written = grammar.read_within_limits(text, name_first=True)
+        if not npc and "\n" not in text:
+            written.name, job = name_and_job(written.name)
+            written.content.notes += filter(None, [job])
+        return written
 
     def read_changes(self, typed: Typed[View], text: str) -> Written:
         written = grammar.read_within_limits(text, name_first=False)

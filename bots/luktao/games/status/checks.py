@@ -147,9 +147,12 @@ def assist(
     if len(tries) > 1 or (friend and friend.id != hero.id and not theirs):
         choices = [ctx.again(ctx[each.who].name, friend=each.who) for each in tries]
         return Question("status.assist.whom", choices, name=hero)
-    _report(
-        ctx, hero, activities.assist(scene, ctx.sheets, tries[0], hero.id, skill, ctx.die), says
-    )
+    check = scene.check_of(tries[0])
+    was_awaited = check and (check.everyone or check.named) and check.is_open_to(hero.id)
+    verdict = activities.assist(scene, ctx.sheets, tries[0], hero.id, skill, ctx.die)
+    _report(ctx, hero, verdict, says)
+    if was_awaited and verdict.passed:
+        ctx.tell("status.assist.passes_too", name=hero)
     return None
 
 

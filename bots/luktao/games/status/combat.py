@@ -54,6 +54,9 @@ class StatusCombat(Combat[Sheet, Scene]):
             )
         return [Row(text) for text in texts]
 
+    def is_held_up(self, scene: Scene, unit: list[int]) -> bool:
+        return any(map(running(scene).threat_to, unit))
+
     def is_mid_exchange(self, scene: Scene) -> bool:
         return bool(running(scene).threats)
 

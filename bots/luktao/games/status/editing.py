@@ -6,12 +6,13 @@ from typing import TypeVar
 
 from msgspec.structs import asdict, replace
 
-from luktao.games.status import grammar, notation, options, prose, wording
+from luktao.games.status import grammar, notation, options, wording
 from luktao.games.status.aliases import Ctx, Hero, View
 from luktao.games.status.grammar import Draft
 from luktao.play import stacks, usables
 from luktao.play.lookup import find_named
 from luktao.play.system import Written
+from luktao.reading.fields import name_and_job
 from luktao.reading.typed import Typed
 from luktao.text.catalog import spellings
 from luktao.text.fold import name_key, one_line
@@ -34,7 +35,7 @@ def read_sheet(text: str, *, npc: bool) -> Written:
     if not npc and not draft.values:
         raise Refusal("status.sheet.none")
     if not npc and "\n" not in text:
-        draft.name, job = prose.name_and_job(draft.name)
+        draft.name, job = name_and_job(draft.name)
         draft.unread += filter(None, [job])
     return Written(draft, draft.name, draft.unread)
 

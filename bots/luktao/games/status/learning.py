@@ -119,6 +119,9 @@ def _learn(ctx: Ctx, hero: Hero, new: Skill, upgrades: Skill | None) -> ForTheGm
         return waiting
     message = "status.skill.upgraded" if upgrades else "status.skill.learned"
     _tell_skill(ctx, message, hero, wording.skill(ctx.t, new))
+    if upgrades and new.boosts and (new.boosts, new.bonus) == (upgrades.boosts, upgrades.bonus):
+        stronger = f"{new.name} {label(new.boosts)}+{new.bonus + 1}"
+        ctx.say("status.skill.same_bonus", line=ctx.t.command("edit", stronger))
     editing.say_what_they_do(ctx, hero.sheet, [new])
     is_only_text = notation.usables([new]) and not notation.power_in(new).is_known
     if is_only_text and new.note and not notation.unapplied(new):

@@ -3,7 +3,6 @@
 import re
 from functools import cache
 
-from luktao.text.catalog import languages
 from luktao.text.word_patterns import whole_word
 
 _REACH = 80
@@ -32,17 +31,6 @@ def is_a_remark(words: str, beside: str) -> bool:
     """Whether `words` only describe the NPC `beside` them, as `enraged below` does."""
     is_unlike = words.isascii() and words.islower() and beside[:1].isupper() and " " in words
     return is_unlike or bool(_word("outcome", "restores", "lowers").match(words))
-
-
-def name_and_job(name: str) -> tuple[str, str]:
-    """For `มะลิ นักดาบ`, the name and `อาชีพ: นักดาบ`. English needs a comma: `Ann, knight`."""
-    for t in languages().values():
-        jobs = "|".join(t.words["things"]["jobs"])
-        if found := re.search(rf"(?:, | (?=[ก-๎]))({jobs})(?![^ ,])", name, re.IGNORECASE):
-            before = name[: found.start()].rstrip(":")
-            if not before.endswith(tuple(t.words["things"]["field"])):
-                return name.replace(found[0], "", 1), f"{t.word('things', 'job')}: {found[1]}"
-    return name, ""
 
 
 def opens_with_a_verb(words: str) -> bool:

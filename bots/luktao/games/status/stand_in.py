@@ -20,12 +20,6 @@ def attacks(view: View, sheet: Sheet) -> dict[str, str]:
 
 def play_turn(ctx: Ctx, unit: list[int]) -> bool:
     fight = running(ctx.scene)
-    if in_danger := [who for each in fight.threats for who in each.awaited if who in unit]:
-        # The turn is played afresh once the hit is dealt with, for whoever is left.
-        escape.run_away(ctx, ctx[in_danger[0]])
-        return True
-    if any(map(fight.threat_to, unit)):
-        return False
     if any(ctx[who].attacks and _attack(ctx, fight, ctx[who]) for who in unit):
         return True
     if stand_in.is_outmatched(fight, ctx.sheets, unit) and not all(ctx[e].npc for e in unit):
