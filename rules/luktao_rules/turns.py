@@ -113,7 +113,8 @@ class Fight(Struct, Generic[TeamT], kw_only=True, omit_defaults=True):
     def require_turn(self, who: int) -> None:
         self.require_standing(who)
         if not self.may_act(who):
-            raise Refusal("fight.already_acted", name=Who(who))
+            message = "fight.team_has_acted" if self.unit(who)[1:] else "fight.already_acted"
+            raise Refusal(message, name=Who(who))
 
     def spend_turn(self, who: int) -> None:
         self.require_turn(who)

@@ -7,6 +7,7 @@ from luktao.play.context import AnyContext
 from luktao.play.game_view import AnyView
 from luktao.play.pauses import Pause, Question
 from luktao.reading.commands import Commands
+from luktao.reading.power_text import HP
 from luktao.reading.slots import All, Says, a_number
 from luktao.slots.check_labels import NamedCheck, PreparedLabel
 from luktao.slots.check_text import PostedCheck, WrittenCheck, spot_checks
@@ -88,6 +89,17 @@ def skip_check(ctx: AnyContext, hero: AnyCharacter, check: int) -> None:
         ctx.tell("check.skipped_labelled", name=hero, label=check_wording.label(found))
     else:
         ctx.tell("check.skipped", name=hero)
+    for what, amount in found.price.items():
+        # Only the GM knows whether it could be left alone, as a vent can and a rockfall cannot.
+        price = ctx.system.checks.price_text(ctx.t, what, amount)
+        label = ctx.t("check.button.pay_anyway", name=hero.name, price=price)
+        ctx.offer(Choice(label, action("pay_anyway", hero=hero, what=what, amount=amount)))
+
+
+@commands.add("pay_anyway", gm=True)
+def pay_anyway(ctx: AnyContext, hero: AnyCharacter, what: str, amount: int) -> None:
+    pool = what.upper() if what.upper() in ctx.system.powers.missing(hero.sheet) else HP
+    ctx.system.powers.harm(ctx, hero, pool, amount)
 
 
 def _has_prepared_here(view: AnyView) -> None:

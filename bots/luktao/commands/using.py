@@ -35,7 +35,8 @@ def use_thing(
     says: HowItIsUsed = "",
     sure: bool = False,
 ) -> Pause | None:
-    hero, thing, power = _owner_and_thing(ctx, name)
+    hero, thing, written = _owner_and_thing(ctx, name)
+    power = usables.as_told(ctx.system, hero.sheet, written, says)
     is_an_answer = target in (None, hero) and usables.guards_its_user(thing, power)
     is_an_answer = is_an_answer and ctx.system.powers.faces_a_hit(ctx, hero)
     _require_able(ctx, hero, thing, takes_the_turn=not is_an_answer)
@@ -49,20 +50,24 @@ def use_thing(
     targets = _targets(ctx, hero, thing, power, target, has_more_to_say=bool(says))
     if isinstance(targets, Question):
         return targets
-    if _is_for_the_gm(ctx, hero, thing, power, targets):
+    if _is_for_the_gm(ctx, hero, thing, power, targets, is_told=power is not written):
         presence.note_a_move_put_to_the_gm(ctx)
         return ForTheGm(hero.id)
     fight = ctx.scene.fight
-    if fight and fight.stands(hero.id) and not is_an_answer:
+    is_a_turn = fight and fight.stands(hero.id) and not is_an_answer
+    # By initiative, a turn lasts until its player ends it.
+    if is_a_turn and not ctx.system.combat.one_at_a_time:
         fight.spend_turn(hero.id)
     ctx.step.settled |= is_an_answer
     _pay(ctx, hero, thing, power, targets)
-    ctx.narrate(says)
+    ctx.narrate(says if power is written else "")
     ctx.page.shows_waits |= bool(fight)
     if power.is_known:
         _apply(ctx, power, targets)
     else:
         _leave_to_the_gm(ctx, hero, thing, power, next(iter(targets), hero))
+    if is_a_turn and fight.unit(hero.id)[1:]:
+        ctx.say("use.the_teams_turn")
     return None
 
 
@@ -170,7 +175,13 @@ def _targets(
 
 
 def _is_for_the_gm(
-    ctx: AnyContext, hero: Figure, thing: Usable, power: Power, targets: list[AnyCharacter]
+    ctx: AnyContext,
+    hero: Figure,
+    thing: Usable,
+    power: Power,
+    targets: list[AnyCharacter],
+    *,
+    is_told: bool,
 ) -> bool:
     """A player harms only a foe in a fight, and takes part in one only from within it."""
     view, fight = ctx.view, ctx.scene.fight
@@ -180,6 +191,8 @@ def _is_for_the_gm(
     if fight and not is_fighting and any(each.id in fight.fighters for each in targets):
         return True
     others = [each for each in targets if each.id != hero.id]
+    if is_told and others and not is_fighting:
+        return bool(ctx.table.gm)
     hinders = power.effect and not (power.effect.helps or power.restores or power.reach)
     if not (usables.is_hostile(thing, power) or hinders):
         return False

@@ -20,7 +20,7 @@ from luktao.table.actions import Action
 from luktao.table.table import Table
 from luktao.text.catalog import spellings, vocabulary
 from luktao.text.fold import name_key
-from luktao.text.word_patterns import any_word
+from luktao.text.word_patterns import any_word, whole_word
 
 _MOVES = "attack", "defend", "flee", "pass", "roll", "try", "use"
 _HARM = "hurt", "heal"
@@ -32,13 +32,16 @@ _END_OF_A_NAME = 5
 def _opening() -> re.Pattern[str]:
     name, roll = any_word("sense", ["bot"]), any_word("command", ["roll"])
     new, label = any_word("command", ["new"]), any_word("sheet", ["name"])
+    hello, polite = any_word("talk", ["greeting"]), any_word("particle", ["polite"])
     ways = {
+        "greeting": f"{hello}{polite}?[ ,]?{name}{polite}?(?:[ ,:!]+|$)",
         "name": f"{name}[ ,:]+",
+        "verdict": any_word("talk", ["approval"]),
         "roll": roll,
         "hp": r"hp ?[+-] ?\d+$",
         "whose_hp": r"\S{2,30}(?: \S{1,20}){0,2} [+-]\d{1,3}$",
         "new": rf"{new} .*\n",
-        "sheet": rf"{label} ?:.*\n",
+        "sheet": rf"{label}[ :].*\n",
     }
     return re.compile("|".join(f"(?P<{kind}>{e})" for kind, e in ways.items()), re.IGNORECASE)
 
@@ -49,9 +52,16 @@ def _ending_a_turn() -> re.Pattern[str]:
     return re.compile(rf"(?<!\S){word}(?: ?{polite}){{0,3}}$", re.IGNORECASE)
 
 
+@cache
+def _difficulty() -> re.Pattern[str]:
+    return re.compile(rf"{whole_word('talk', 'difficulty')} ?(\d\d?)(?![\da-z%])", re.IGNORECASE)
+
+
 def may_be_meant(table: Table, message: Message) -> bool:
     """It calls the bot, or opens as a roll, a sheet, `Orc -8` or an awaited move does."""
     if message.mentions_the_bot or _opening().match(message.text):
+        return True
+    if message.sender and message.sender.id in table.gms and _difficulty().search(message.text):
         return True
     is_waiting = any(not each.invitation for each in table.prompts.values())
     return is_waiting and len(message.text) <= _LONGEST_MOVE and _opens_as_a_move(message.text)
@@ -72,6 +82,8 @@ def readings(ctx: AnyContext, message: Message) -> list[Reading]:
     """Unless the bot was called, only a sure reading counts, of a sheet or of a move."""
     view, text, opening = ctx.view, message.text, _opening().match(message.text)
     kind = opening.lastgroup if opening else None
+    if opening and kind == "greeting":
+        return _with_a_slash(ctx, text[opening.end() :]) or [Reading(Action("help"))]
     if opening and kind == "name":
         return _with_a_slash(ctx, text[opening.end() :])
     if message.mentions_the_bot:
@@ -82,7 +94,7 @@ def readings(ctx: AnyContext, message: Message) -> list[Reading]:
         label = ctx.t(f"{view.system.name}.button.end_turn")
         return [Reading(Action("pass"), label="" if is_plain else label)]
     if ctx.is_gm:
-        return _with_a_slash(ctx, text, among=_HARM) if kind == "whose_hp" else []
+        return _from_the_gm(ctx, text, kind)
     if kind in ("new", "sheet"):
         sheet = text if kind == "new" else f"new\n{text}"
         return [] if view.own else _with_a_slash(ctx, sheet, among=("new",))
@@ -91,6 +103,16 @@ def readings(ctx: AnyContext, message: Message) -> list[Reading]:
     if not (view.own and (kind == "roll" or waits.of_speaker(ctx)) and _is_their_own(view, text)):
         return []
     return _with_a_slash(ctx, text, among=_MOVES)
+
+
+def _from_the_gm(ctx: AnyContext, text: str, kind: str | None) -> list[Reading]:
+    if kind == "whose_hp":
+        return _with_a_slash(ctx, text, among=_HARM)
+    if kind == "verdict" and any(each.for_gm for each in waits.named(ctx)):
+        return [Reading(Action("ok"), label=ctx.t("button.ok"))]
+    if (stated := _difficulty().search(text)) and ctx.game.chosen:
+        return _with_a_slash(ctx, f"{ctx.t.word('command', 'check')} {stated[1]}", among=("check",))
+    return []
 
 
 def as_a_defence(ctx: AnyContext, text: str) -> list[Reading]:

@@ -7,7 +7,7 @@ from typing import Protocol, TypeVar
 
 from msgspec.structs import replace
 
-from luktao.play import checks, effects, stage, usables
+from luktao.play import cast, checks, effects, stage, usables
 from luktao.play.context import AnyContext, Context
 from luktao.play.game_view import AnyView
 from luktao.play.pauses import Blocked
@@ -70,6 +70,14 @@ def teaming(
     return named if named[1:] and ctx.is_gm and not ctx.step.actor and are_foes else mine
 
 
+def call_to_join(ctx: AnyContext, team: list[int], named: Iterable[Figure]) -> None:
+    """Notify the players who were named for a team, since only they can join it."""
+    allies = set(ctx.scene.fight.allies(team[0])) - set(team)
+    if invited := [each for each in named if each.id in allies and each.owner]:
+        ctx.say("team.invited", names=listed(invited))
+        ctx.page.calls += [each.owner for each in invited]
+
+
 def my_fighters(ctx: Context[SheetT, SceneT]) -> list[Character[SheetT]]:
     return ctx.characters(fighters(ctx.view))
 
@@ -92,7 +100,7 @@ def attacker(
     """The speaker's fighter who attacks: `other` if it is theirs, or else one that `suits`."""
     fight: AnyFight = ctx.scene.fight
     mine = my_fighters(ctx)
-    if len(mine) > 1 and (named := [each for each in mine if each is other]):
+    if (mine[1:] or mine[0].npc) and (named := [each for each in mine if each is other]):
         mine = named
     elif other and not target:
         fight.require_enemy(mine[0].id, other.id)
@@ -100,8 +108,7 @@ def attacker(
         fight.require_standing(target.id)
         mine = [each for each in mine if fight.opposed(each.id, target.id)] or mine
     hero = next_to_act(ctx, list(filter(suits, mine)) or mine)
-    if not fight.may_act(hero.id):
-        raise Refusal("fight.already_acted", name=hero.name)
+    fight.require_turn(hero.id)
     return hero
 
 
@@ -238,6 +245,17 @@ def move_on(ctx: AnyContext) -> None:
         if ctx.scene.fight:
             ctx.tell("fight.round", round=fight.round)
             ctx.system.tidy(ctx)
+
+
+def party_here(ctx: AnyContext) -> cast.Targets:
+    return cast.targets_of([e for e in stage.party(ctx.view) if stage.is_here(ctx.view, e)])
+
+
+def offer_healing(ctx: AnyContext) -> None:
+    """Give the GM a button for it, if a player's character has lost anything in the fight."""
+    players = (ctx[who] for who in ctx.scene.fight.fighters if not ctx[who].npc)
+    if any(any(ctx.system.powers.missing(each.sheet).values()) for each in players):
+        ctx.offer(ctx.button("button.heal_everyone", "heal", targets=party_here(ctx)))
 
 
 def end(ctx: AnyContext, winners: list[int]) -> None:

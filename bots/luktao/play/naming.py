@@ -26,6 +26,8 @@ _SHORTEST_OPENING = 5
 _SILENCER = "\u0e4c"
 _SILENT_ENDINGS = [re.compile(f"(?<=..)[ก-ฮ]{{{n}}}[ิุ]?{_SILENCER}$") for n in (1, 2)]
 """Letters that are written and not said, so that จันทร์ is typed as จัน."""
+_ALIKE_MARKS, _SWAPPED_MARKS = frozenset("\u0e47\u0e4a"), {0x0E47: 0x0E4A, 0x0E4A: 0x0E47}
+"""A loanword is spelt with either, as in ก็อบลิน and ก๊อบลิน."""
 
 
 def _as_it_sounds(name: str) -> list[str]:
@@ -63,6 +65,8 @@ def by_name(view: AnyView, among: Iterable[Figure] | None = None) -> dict[str, F
     for each in (each for each in figures if _SILENCER in each.name):
         for name in _as_it_sounds(each.name):
             named.setdefault(name, each)
+    for name, each in [each for each in named.items() if not _ALIKE_MARKS.isdisjoint(each[0])]:
+        named.setdefault(name.translate(_SWAPPED_MARKS), each)
     ids = {each.id for each in figures}
     for mention, user in mentioned(view).items():
         if theirs := [each for each in view.owned_by(user) if each.id in ids]:

@@ -27,6 +27,21 @@ def power_of(system: AnySystem, sheet: object, thing: Usable) -> Power:
     return read_power(thing.text, values, pools, every_roll=system.rolls_take_modifiers)
 
 
+def as_told(system: AnySystem, sheet: object, power: Power, says: str) -> Power:
+    """Where no ruling is awaited, the player may say what a thing heals: `/use potion 2d4+2`."""
+    if power.is_known or not says or system.powers.awaits_a_ruling:
+        return power
+    notes = [says, f"{spellings('effect', 'restores')[0]} {says}"]
+    notes = notes if _medicine_in(power.title) else notes[:1]
+    told = (power_of(system, sheet, Usable(power.title, each, is_item=False)) for each in notes)
+    return next((each for each in told if each.restores and not each.effect), power)
+
+
+def _medicine_in(title: str) -> list[str]:
+    key, words = name_key(title), spellings("effect", "medicine")
+    return [word for word in words if key.startswith(word) or key.endswith(word)]
+
+
 def of(view: AnyView, figure: Figure) -> list[tuple[Usable, Power]]:
     """What a character could use, and what each does. Nothing is given for a veiled sheet."""
     sheet = view.sheet(figure)
@@ -53,11 +68,8 @@ def short_names(view: AnyView) -> dict[str, bool]:
     """What the speaker may call their things, each with whether it is an item. ยาดม is also ยา."""
     things = [each for hero in view.playable for each in of(view, hero)]
     names = {power.title: thing.is_item for thing, power in things}
-    titles = [name_key(name) for name, is_item in names.items() if is_item]
-    for word in spellings("effect", "medicine"):
-        if any(each.startswith(word) or each.endswith(word) for each in titles):
-            names.setdefault(word, True)
-    return names
+    medicine = (word for name, is_item in names.items() if is_item for word in _medicine_in(name))
+    return dict.fromkeys(medicine, True) | names
 
 
 def called(ctx: AnyContext, sheet: object, things: Iterable[Named]) -> list[Usable]:

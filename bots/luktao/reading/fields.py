@@ -45,13 +45,13 @@ def name_and_fields(name: str) -> tuple[str, Fields]:
 
 def name_and_job(name: str) -> tuple[str, str]:
     """For `มะลิ นักดาบ`, the name and `อาชีพ: นักดาบ`. English needs a comma: `Ann, knight`."""
-    for t in languages().values():
-        jobs = "|".join(t.words["things"]["jobs"])
-        if found := re.search(rf"(?:, | (?=[ก-๎]))({jobs})(?![^ ,])", name, re.IGNORECASE):
-            before = name[: found.start()].rstrip(":")
-            if not before.endswith(tuple(t.words["things"]["field"])):
-                return name.replace(found[0], "", 1), f"{t.word('things', 'job')}: {found[1]}"
-    return name, ""
+    peoples, jobs = any_word("things", ["peoples"]), any_word("things", ["jobs"])
+    pattern = rf"(?:, | (?=[ก-๎])|(?<=[ก-๎]) )((?:{peoples} ?)?{jobs})(?![^ ,])"
+    found = re.search(pattern, name, re.IGNORECASE)
+    if not found or name[: found.start()].rstrip(":").endswith(spellings("things", "field")):
+        return name, ""
+    t = languages()["en" if found[1].isascii() else "th"]
+    return name.replace(found[0], "", 1), f"{t.word('things', 'job')}: {found[1]}"
 
 
 def labelled(lines: Iterable[str]) -> tuple[Fields, list[str]]:

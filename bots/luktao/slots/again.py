@@ -18,6 +18,7 @@ from luktao_rules.refusal import Refusal
 
 _ENTRIES_SEARCHED = 200
 _ROLLING = ("roll", "secret", "cc")
+_MOVES = ("attack", "defend", "contest")
 
 
 def _last_roll(typed: Typed[AnyView]) -> Action | None:
@@ -32,6 +33,8 @@ def _last_roll(typed: Typed[AnyView]) -> Action | None:
     rolls = (each for each in recent if each.numbers and not each.is_a_whisper)
     entry = next((each for each in rolls if each.user == view.user), None)
     roll = view.user and entry and entry.command in _ROLLING and _as_action(typed, entry)
+    if entry and entry.command in _MOVES:
+        raise Refusal("roll.was_a_move", number=entry.numbers[0])
     if not (entry and roll):
         raise Refusal("roll.nothing_to_repeat")
     return action("secret", roll=roll) if entry.secret and not view.secretly else roll

@@ -13,6 +13,7 @@ from luktao.reading.typed import Typed
 from luktao.slots.characters import with_nicknames
 from luktao.table.figure import Figure
 from luktao.table.game import AnyCharacter
+from luktao.text.catalog import spellings
 from luktao.text.thai import dictionary
 from luktao_rules.turns import AnyFight
 
@@ -21,10 +22,18 @@ def _foes(view: AnyView) -> Names[Figure]:
     fight: AnyFight = view.scene.fight
     one_a_side = {fight.fighters[each.id].side: each.id for each in fighters(view)}
     foes = {foe: view[foe] for who in one_a_side.values() for foe in fight.enemies(who)}
-    names = with_nicknames(view, foes.values(), exact=False)
+    names = with_nicknames(view, foes.values(), exact=False, also=_the_team(view))
     # From a fighter, `/โจมตีโจรอย่างแรง` is no emote: it gets buttons, if not an attack.
     names.proves_intent = True
     return names.anywhere(within_words=True)
+
+
+def _the_team(view: AnyView) -> dict[str, Figure]:
+    """For the GM's `/attack the team`, a member of the players' only team."""
+    teams = [e for e in view.scene.fight.units() if e[1:] and not view[e[0]].npc]
+    if not view.is_gm or len(teams) != 1:
+        return {}
+    return dict.fromkeys(spellings("command", "team"), view[teams[0][0]])
 
 
 def _by_part_of_name(view: AnyView, among: Iterable[Figure]) -> dict[str, Figure]:

@@ -176,9 +176,11 @@ WhoseMishap = Annotated[
 ]
 
 
-def with_nicknames(view: AnyView, among: Collection[Figure], *, exact: bool) -> Names[Figure]:
+def with_nicknames(
+    view: AnyView, among: Collection[Figure], *, exact: bool, also: dict[str, Figure] | None = None
+) -> Names[Figure]:
     short = {name: meant[0] for name, meant in nicknames(among).items() if not meant[1:]}
-    return Names(by_name(view, among), exact=exact, unlisted=short)
+    return Names(by_name(view, among), exact=exact, unlisted=short | (also or {}))
 
 
 def _rivals(view: AnyView) -> Names[Figure]:

@@ -72,15 +72,17 @@ def _question_a_near_miss(typed: Typed[AnyView]) -> None:
 def _narration(typed: Typed[AnyView]) -> str | None:
     """A question, or a sentence about a mere item, is left for the loose reader to judge."""
     view, words = typed.view.known, typed.read()
-    things = (each for hero in view.playable for each in usables.of(view, hero))
+    things = (
+        (thing, usables.as_told(view.system, view.sheet(hero), power, words))
+        for hero in view.playable
+        for thing, power in usables.of(view, hero)
+        if thing.name == typed.found["name"]
+    )
     said = name_key(without_particles(words))
     is_hedged = said.startswith(spellings("sense", "not")) or said.endswith(
         spellings("sense", "asking")
     )
-    named = (
-        power.is_known or not e.is_item for e, power in things if e.name == typed.found["name"]
-    )
-    if any(named) and not is_hedged:
+    if any(power.is_known or not e.is_item for e, power in things) and not is_hedged:
         typed.unread = ""
     return words or typed.story or None
 

@@ -136,7 +136,11 @@ def _blows(sheets: Sheets, side: Side) -> Iterator[Blow]:
 
 def _best_blow(sheets: Sheets, side: Side, vits: list[int]) -> Blow:
     """The hardest physical blow or the hardest piercing one, whichever hurts more."""
-    hardest = {each.pierce: each for each in sorted(_blows(sheets, side))}
+
+    def rank(blow: Blow) -> tuple[int, bool, Blow]:
+        return blow.attack, side[blow.wielder].weapon is not None, blow
+
+    hardest = {each.pierce: each for each in sorted(_blows(sheets, side), key=rank)}
     return max(hardest.values(), key=lambda blow: (sum(map(blow.damage, vits)), blow.attack))
 
 

@@ -6,7 +6,7 @@ from itertools import islice, product
 
 from msgspec.structs import replace
 
-from luktao.games.free import modifiers, upkeep
+from luktao.games.free import modifiers, saves, upkeep
 from luktao.games.free.slots import View
 from luktao.games.free.upkeep import Ctx, Hero
 from luktao.play import cast, fights, usables
@@ -47,7 +47,7 @@ def offer(ctx: Ctx, hero: Hero, results: Sequence[Result], says: str) -> None:
     if (amount := _amount(results, is_damage=is_damage)) < 1:
         return
     heals = _has_a_word(f"{roll.name} {roll.dice}" if roll else words, "remedy", "words")
-    save = roll.save if roll else ""
+    save = roll.save if roll else "" if check.natural else saves.named_in(says)[1]
     near = _targets(ctx, hero, mentioned, heals=heals)
     if roll and _has_a_word(roll.name, "remedy", "own"):
         near = [each for each in near if each.id == hero.id]

@@ -153,6 +153,11 @@ def _name_first(line: str) -> str:
     return _patterns()["slots"].sub(_pool_for_each_level, line)
 
 
+def with_short_levels(text: str) -> str:
+    """Writes `level 1` as the name of a pool of slots does: `Lv1`."""
+    return re.sub(rf"(?i){_LEVEL_WORD} ?(?=\d)", " Lv", text)
+
+
 def _with_their_levels(found: re.Match[str]) -> str:
     """`4/2` and `4/3/2` are the slots of each level, where `2/4` is two left of four."""
     first, second, *_ = counts = found["levels"].split("/")

@@ -14,7 +14,7 @@ from luktao.reading.terms import Names
 from luktao.slots.dice import holds_dice
 from luktao.text.catalog import spellings, vocabulary
 from luktao.text.fold import name_key, one_line
-from luktao.text.word_patterns import any_word
+from luktao.text.word_patterns import any_word, whole_word
 from luktao_rules.free.sheet import Sheet
 from luktao_rules.refusal import Refusal
 
@@ -27,6 +27,11 @@ def _own_harm() -> re.Pattern[str]:
     hp, taking = any_word("free", ["hp"]), any_word("free", ["taking"])
     amount, harm = r"(\d[\dd+]{0,20})", any_word("option", ["harm"])
     return re.compile(rf"{hp} ?- ?{amount}|{taking} ?{amount} ?{harm}", re.IGNORECASE)
+
+
+@cache
+def _casting() -> re.Pattern[str]:
+    return re.compile(rf"{whole_word('talk', 'casting')} ?", re.IGNORECASE)
 
 
 def command(view: View, said: str) -> Candidate | None:
@@ -42,6 +47,8 @@ def command(view: View, said: str) -> Candidate | None:
     is_a_skill = said.isascii() and name_key(said) in vocabulary("skill_of")
     if view.own and sheet.is_for_a_d20 and is_a_skill:
         return Candidate("roll", said)
+    if view.own and (cast := _casting().match(said)) and holds_dice(said):
+        return Candidate("roll", said[cast.end() :])
     if opens_with_a_roll(sheet, said):
         # With words after it, a roll's name may begin an emote, but not once it has a target.
         is_aimed = _is_aimed(view, sheet, said)

@@ -5,6 +5,8 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
+from luktao.games.free import saves
+from luktao.games.free.grammar import with_short_levels
 from luktao.games.free.slots import View, names_no_roll, npc_rolled_for
 from luktao.play.naming import by_name
 from luktao.reading.exact import read_inner
@@ -29,6 +31,7 @@ _MOST_ROLLS_TOGETHER = 4
 _MOST_ROLLERS = 12
 _MOST_TARGETS = 6
 _ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th)$")
+_DIE_FOR_CHECKS = re.compile(r"d(?:20|100|%)|#", re.IGNORECASE)
 _BONUS = re.compile(r"[+-] ?\d")
 
 
@@ -107,6 +110,15 @@ def _aimed_roll(typed: Typed[View]) -> Action | None:
     return None if is_plain else read_inner(typed, view, "roll", text)
 
 
+def _spell(typed: Typed[View]) -> Action | None:
+    """The DC of `Sacred Flame Dex DC 13 1d8` is for the target's save, so it becomes narration."""
+    rest, save = saves.named_in(typed.text)
+    if not (save and holds_dice(rest)) or _DIE_FOR_CHECKS.search(rest):
+        return None
+    view, sheet = roller(typed.view)
+    return read_inner(typed, view, "roll", f"{rest} # {save}") if sheet.is_for_a_d20 else None
+
+
 def named_npcs(view: View) -> Names[list[Figure]]:
     npcs = by_name(view, [each for each in view.in_scene if each.npc])
     return Names(with_kin(view, npcs), limits.CHARACTERS, exact=True)
@@ -142,8 +154,8 @@ def _one_each(roll: Action, rollers: int) -> Action:
 
 def _pool(typed: Typed[View]) -> str | None:
     """By any of its words, as `slot 1st` is for Spell slots Lv1."""
-    view, said = typed.view, name_key(typed.text)
-    words = [name_key(_ORDINAL.sub("", e)) for e in without_particles(typed.text).split()]
+    view, said, text = typed.view, name_key(typed.text), with_short_levels(typed.text)
+    words = [name_key(_ORDINAL.sub("", e)) for e in without_particles(text).split()]
     sheet = view.sheet(view.own) if view.own else None
     pools = [each.name for each in view.system.counters(sheet) if each.full] if sheet else []
     meant = [each for each in pools if name_key(each) == said] or [
@@ -165,4 +177,5 @@ Pool = Annotated[str, Slot(parse=_pool)]
 TheirRoll = Annotated[Action, Slot(parse=_the_roll)]
 NamedRoll = Annotated[Action, Slot(parse=_named_roll)]
 AimedRoll = Annotated[Action, Slot(parse=_aimed_roll)]
+Spell = Annotated[Action, Slot(parse=_spell)]
 NpcsRolls = Annotated[list[Action], Slot(parse=_npcs_rolls)]

@@ -7,6 +7,7 @@ from luktao.games.free.rolling_slots import (
     NamedRoll,
     NpcsRolls,
     Pool,
+    Spell,
     Target,
     TheirRoll,
     attacks,
@@ -83,6 +84,11 @@ def roll_aimed(
     ctx: Ctx, roll: AimedRoll, target: Hero | None = None, more_targets: list[Hero] | None = None
 ) -> Pause | None:
     return use_roll(ctx, roll, target, more_targets)
+
+
+@commands.form("roll/spell", rank=-2)
+def roll_spell(ctx: Ctx, roll: Spell) -> Pause | None:
+    return use_roll(ctx, roll, more_targets=[ctx[who] for who in ctx.step.targets])
 
 
 @commands.form("roll/for_npc", rank=-1)

@@ -24,7 +24,21 @@ def _save() -> re.Pattern[str]:
 def is_all_that_it_says(line: str) -> bool:
     """Of a spell that has no dice, such as `Hold Person: DC 13 Wis`."""
     found = _save().fullmatch(line.partition(": ")[2])
-    return bool(found and (found["first"] or found["last"]))
+    return bool(found and _ability(found))
+
+
+def named_in(text: str) -> tuple[str, str]:
+    """The text without the first save that names an ability, and that save. Else no save."""
+    found = next((each for each in _save().finditer(text) if _ability(each)), None)
+    return (text.replace(found[0], " ", 1), _written(found)) if found else (text, "")
+
+
+def _ability(found: re.Match[str]) -> str:
+    return found["first"] or found["last"] or ""
+
+
+def _written(found: re.Match[str]) -> str:
+    return f"{_ability(found).title()} DC {found['number']}".strip()
 
 
 def taken_from(line: str) -> tuple[str, list[tuple[str, str]]]:
@@ -32,12 +46,12 @@ def taken_from(line: str) -> tuple[str, list[tuple[str, str]]]:
     saves = []
 
     def take(found: re.Match[str]) -> str:
-        before, ability = line[: found.start()], found["first"] or found["last"] or ""
-        is_a_save = ability or found[0].startswith("(")
+        before = line[: found.start()]
+        is_a_save = _ability(found) or found[0].startswith("(")
         follows_dice = is_a_save and re.search(rf"{_DICE}\S*(?: [^\s\d]+)? ?$", before[-40:])
         if not (found["dice"] or follows_dice):
             return found[0]
-        saves.append((before, f"{ability.title()} DC {found['number']}".strip()))
+        saves.append((before, _written(found)))
         return " "
 
     without = _save().sub(take, line)

@@ -57,7 +57,8 @@ def attack(
     if cliche is None:
         again = ctx.step.action.filled(target=target, choose=False)
         choices = menus.ways_to_roll(view, hero, again, using)
-        return Question("risus.which_cliche", turn(choices), name=hero)
+        message = "risus.which_unlikely" if using.inappropriate else "risus.which_cliche"
+        return Question(message, turn(choices), name=hero)
     exchange = Exchange(ctx.game.next_id(), hero.id, target.id)
     exchanges.begin(scene, exchange)
     if unit[1:]:

@@ -18,7 +18,7 @@ def name_ends(before_rating: str, *, split: bool, npc: bool) -> re.Match[str] | 
         return ends
     # A Thai cliché has no spaces in it, but `/npc Dire Wolf(4)` is all one name.
     by_space = None if npc and before_rating.isascii() else _likeliest_space(before_rating)
-    return re.search(", ", before_rating) or by_space
+    return re.search(", (?:an? )?", before_rating) or by_space
 
 
 def _likeliest_space(words: str) -> re.Match[str] | None:

@@ -59,6 +59,7 @@ class _Combat(Combat[Sheet, Scene]):
         ctx.scene.exchanges = [each for each in ctx.scene.exchanges if each.contest]
         if winners:
             ctx.say("risus.fight.fate")
+        fights.offer_healing(ctx)
 
     def rows(self, ctx: Ctx) -> list[Row]:
         fight = fights.running(ctx.scene)

@@ -55,6 +55,7 @@ def team(
     for position, (hero, cliche) in enumerate(picks):
         joined = _join(ctx, hero, using.move(ctx, hero, cliche), beside, new=new and not position)
     _invite(ctx, fight, joined)
+    fights.call_to_join(ctx, joined.members, named or [])
     return None
 
 

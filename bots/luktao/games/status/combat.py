@@ -6,7 +6,7 @@ from luktao.chat.replies import Row
 from luktao.games.status import escape, menus, stand_in, wording
 from luktao.games.status.aliases import Ctx, Hero
 from luktao.games.status.slots import FightersItem, FightersSkill, fight_options, skill_named
-from luktao.play import cast, dispatch, fights, stage, usables
+from luktao.play import cast, dispatch, fights, usables
 from luktao.play.combat import Combat
 from luktao.play.fights import running
 from luktao.play.pauses import Blocked, Pause, Question
@@ -69,13 +69,9 @@ class StatusCombat(Combat[Sheet, Scene]):
             fights.end(ctx, [])
 
     def ended(self, ctx: Ctx, winners: list[int]) -> None:
-        fighters = [ctx[who] for who in running(ctx.scene).fighters]
-        here = [each for each in stage.party(ctx.view) if stage.is_here(ctx.view, each)]
-        everyone = cast.targets_of(here)
         if any(not ctx[who].npc for who in winners):
-            ctx.offer(ctx.button("status.button.exp", "exp", targets=everyone))
-        if any(not each.npc and (each.sheet.wounds or each.sheet.sp_spent) for each in fighters):
-            ctx.offer(ctx.button("status.button.heal", "heal", targets=everyone))
+            ctx.offer(ctx.button("status.button.exp", "exp", targets=fights.party_here(ctx)))
+        fights.offer_healing(ctx)
 
 
 @commands.add("attack", "play", needs=fights.fighters, fillers=("vs", "attack"))

@@ -41,6 +41,7 @@ def team(
         beside = hero.id
     tell_team(ctx, members)
     ctx.narrate(says)
+    fights.call_to_join(ctx, members, named or [])
 
 
 def tell_team(ctx: Ctx, members: list[int]) -> None:
