@@ -48,7 +48,8 @@ def give(
     if to is None and giver is None and view.own:
         to = view.own.id
     if to is None:
-        return _ask_whom(ctx, giver, party_too=bool(counter and giver))
+        party = [ctx.again(ctx.t("count.party"), to=PARTY)] if counter and giver else []
+        return _ask_whom(ctx, giver, *party)
     if (taker := _holder(ctx, to)) is giver:
         raise Refusal("give.to_oneself")
     # An unplayed sheet is free to edit, so a player could use one to enrich their other character.
@@ -78,8 +79,10 @@ def _award(
     ctx: AnyContext, name: str, to: int | None, count: int | None, *, everyone: bool
 ) -> Pause | None:
     """What the GM gives from nobody's hands is a gain."""
-    if not name or count is None or (to is None and not everyone):
+    if not name or count is None:
         raise Refusal("give.gm_usage")
+    if to is None and not everyone:
+        return _ask_whom(ctx, None, ctx.again(ctx.t.word("option", "all"), whole=True))
     whose = {"hero": to or None, "party": to == PARTY, "everyone": everyone}
     return dispatch.run_inner(ctx, action("count", name=name, sign="+", amount=count, **whose))
 
@@ -106,10 +109,10 @@ def _ask_what(ctx: AnyContext, giver: AnyCharacter | None) -> Question:
     return Question("give.what", choices)
 
 
-def _ask_whom(ctx: AnyContext, giver: AnyCharacter | None, *, party_too: bool) -> Question:
+def _ask_whom(ctx: AnyContext, giver: AnyCharacter | None, *besides: Choice) -> Question:
     others = sorted((e for e in ctx.view.in_scene if e is not giver), key=lambda each: each.npc)
     choices = [ctx.again(each.name, to=each.id) for each in others[: MOST_BUTTONS - 1]]
-    choices += [ctx.again(ctx.t("count.party"), to=PARTY)] if party_too else []
+    choices += besides
     if not choices:
         raise Refusal("character.nobody_else")
     return Question("give.whom", choices)

@@ -55,6 +55,8 @@ def by_name(view: AnyView) -> dict[str, str]:
     """Each counter's name, and the plain words for money where only one counter holds it."""
     named = {name_key(each): each for each in names(view)}
     purses = [each for each in named.values() if _is_money(each)]
+    gold = spellings("things", "gold")
+    named = {word: named[key] for key in gold if key in named for word in gold} | named
     if len(purses) != 1:
         return named
     return dict.fromkeys(spellings("things", "cash"), purses[0]) | named

@@ -59,7 +59,7 @@ def _ways(verb: str, held: list[str]) -> list[str]:
     buy, pay = whole_word("things", verb), whole_word("option", "pay")
     costing, coins = whole_word("things", "costing"), any_word("things", ["coins"])
     counter = f"(?P<counter>{'|'.join(map(re.escape, held)) or '(?!)'})"
-    thing = r"(?P<thing>\D.*?|\d+x? \D.*?)"
+    thing = rf"(?:{any_word('things', ['article'])} )?(?P<thing>\D.*?|\d+x? \D.*?)"
     return [
         rf"{buy} ?{thing} ?(?:{costing} ?)?(?<![\d,x×]){COUNT} ?(?:{counter}|{coins})",
         rf"{buy} ?{thing} (?:{pay}|{costing})? ?{counter} ?{COUNT}(?: ?{coins})?",

@@ -28,6 +28,13 @@ PARTY = 0
 _DESCRIBED = re.compile(r"[^\d(]+\([^\d()][^()]*\)")
 
 
+def _awards(view: AnyView) -> dict[str, str]:
+    """The counters that the GM starts by giving some: money, and XP if the game has no `/exp`."""
+    has_its_own = "exp" in view.rulebook.forms[view.system.name]
+    experience = dict.fromkeys(() if has_its_own else spellings("command", "exp"), "XP")
+    return {name_key(name): name for name in spellings("things", "money")} | experience
+
+
 def _things(view: AnyView, givers: list[Figure], *, has_a_number: bool) -> Names[list[str]]:
     """Each way to name something that can be given, with all that it could be."""
     sheets = filter(None, map(view.known.sheet, givers))
@@ -41,9 +48,8 @@ def _things(view: AnyView, givers: list[Figure], *, has_a_number: bool) -> Names
     for name in dict.fromkeys(items):
         if name not in (called := named[name.partition("(")[0].strip() or name]):
             called.append(name)
-    is_an_award = view.is_gm and has_a_number
-    money = spellings("things", "money") if is_an_award else ()
-    exact = {name_key(name): [name] for name in money}
+    awards = _awards(view) if view.is_gm and has_a_number else {}
+    exact = {key: [name] for key, name in awards.items()}
     exact |= {key: [name] for key, name in counters.by_name(view.known).items()}
     exact |= {name_key(name): [name] for name in items}
     return Names(named | exact, exact=True)
@@ -150,7 +156,7 @@ def _offer_as_a_gain(typed: Typed[AnyView]) -> None:
 def _as_a_gain(typed: Typed[AnyView], taker: Figure, name: str, count: int) -> Action | None:
     """What the GM gives, taken for a new item."""
     view = typed.view
-    if name in (*spellings("things", "money"), *counters.names(view.known)):
+    if name in (*_awards(view).values(), *counters.names(view.known)):
         return None
     return read_inner(typed.anew(view, "", ""), view, "item", f"{taker.name} {name} x{count}")
 

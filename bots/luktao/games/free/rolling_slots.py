@@ -110,6 +110,17 @@ def _aimed_roll(typed: Typed[View]) -> Action | None:
     return None if is_plain else read_inner(typed, view, "roll", text)
 
 
+def _damage_alone(typed: Typed[View]) -> Action | None:
+    """`Sword damage` leaves out the Sword's roll to hit."""
+    view, sheet = roller(typed.view)
+    weapon = Names({each.name: each for each in sheet.rolls}, exact=True)
+    damage = OneOf(["damage"], kind="free")
+    if typed.read_part(typed.text, weapon, damage) or not (damage and weapon.value):
+        return None
+    dice = weapon.value.dice.partition(";")[2]
+    return read_inner(typed, view, "roll", f"{dice} # {typed.text}") if dice else None
+
+
 def _spell(typed: Typed[View]) -> Action | None:
     """The DC of `Sacred Flame Dex DC 13 1d8` is for the target's save, so it becomes narration."""
     rest, save = saves.named_in(typed.text)
@@ -177,5 +188,5 @@ Pool = Annotated[str, Slot(parse=_pool)]
 TheirRoll = Annotated[Action, Slot(parse=_the_roll)]
 NamedRoll = Annotated[Action, Slot(parse=_named_roll)]
 AimedRoll = Annotated[Action, Slot(parse=_aimed_roll)]
-Spell = Annotated[Action, Slot(parse=_spell)]
+Damage = Annotated[Action, Slot(parse=lambda typed: _spell(typed) or _damage_alone(typed))]
 NpcsRolls = Annotated[list[Action], Slot(parse=_npcs_rolls)]

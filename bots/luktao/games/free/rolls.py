@@ -4,10 +4,10 @@ from luktao.games.free import modifiers
 from luktao.games.free.check_slots import Check, Restated, Tapped
 from luktao.games.free.rolling_slots import (
     AimedRoll,
+    Damage,
     NamedRoll,
     NpcsRolls,
     Pool,
-    Spell,
     Target,
     TheirRoll,
     attacks,
@@ -86,8 +86,8 @@ def roll_aimed(
     return use_roll(ctx, roll, target, more_targets)
 
 
-@commands.form("roll/spell", rank=-2)
-def roll_spell(ctx: Ctx, roll: Spell) -> Pause | None:
+@commands.form("roll/damage", rank=-2)
+def roll_damage(ctx: Ctx, roll: Damage) -> Pause | None:
     return use_roll(ctx, roll, more_targets=[ctx[who] for who in ctx.step.targets])
 
 
