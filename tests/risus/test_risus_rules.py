@@ -220,7 +220,7 @@ def test_r22_the_leader_is_fixed_by_the_first_roll_and_the_team_has_one_turn(pla
     play("ann", "/attack")
     play("ann", "/team leader Bo", 1, 2, 1, 1, 3)
     play("cy", "/team")
-    assert "has had this round's turn" in play("cy", "/attack")
+    assert "one turn a round" in play("cy", "/attack")
     assert "Bo Spy(2) → 1 2 = 3" in play("gm", "/attack", 3, 1, 2, 1, 1, 1, 1, 1)
 
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from luktao.chat.events import Tick
 from luktao.play import waits
 from luktao.play.context import Context
-from luktao.play.wait import POST
+from luktao.play.wait import POST, TURN
 from luktao.rulebook import RULEBOOK
 from luktao.table.codec import decode_table
 from luktao.table.logs import Logs
@@ -126,12 +126,14 @@ class Watch:
             with ctx.visiting(scene):
                 is_stopped = scene in ctx.table.closed_topics or self._is_rightly_paused()
                 told = {each for post in seen if post.topic == scene for each in post.notified}
-                for wait in (each for each in waits.current(ctx) if each.name):
+                named = [each for each in waits.current(ctx) if each.name]
+                for wait in named:
                     each = self._awaited[wait.key] = known.get(wait.key) or Awaited(scene, now)
                     self.counts["waits"] += wait.key not in known
                     if each.is_stopped or each.scene != scene:
                         each.scene, each.since = scene, now
-                    each.is_stopped, each.is_for_a_post = is_stopped, wait.kind == POST
+                    each.is_stopped = is_stopped or _is_held_up(wait, named)
+                    each.is_for_a_post = wait.kind == POST
                     each.users = waits.users(ctx, wait)
                     each.told |= {*told, user} & {*each.users}
                     if ctx.table.prompts[wait.key].with_gm and not each.with_gm:
@@ -167,6 +169,12 @@ class Watch:
         for name, (before, after) in net.items():
             assert before == after or _shows(first_page, name, after), (net, first_page)
         return not_shown(changes, first_page)
+
+
+def _is_held_up(wait, beside):
+    """A turn cannot be played in the middle of an exchange, whose own clock runs meanwhile."""
+    is_mid_exchange = any(each.default and each.kind not in (TURN, POST) for each in beside)
+    return wait.kind == TURN and not wait.default and is_mid_exchange
 
 
 def not_shown(changes, page):

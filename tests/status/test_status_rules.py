@@ -192,7 +192,7 @@ def test_s16_allies_add_cmb_deal_one_hit_and_are_all_hit(say):
     say("ann", "/team")
     say("bo", "/team")
     has(say("bo", "/attack"), "Cmb 9 > 4", "Drone loses 2 HP (Rifle 3 − Vit 1)")
-    has(say("ann", "/attack"), "has had this round's turn")
+    has(say("ann", "/attack"), "one turn a round")
     say("gm", "/edit Drone Str 8 Saw atk 2")
     say("bo", "/auto take it")
     has(

@@ -17,6 +17,7 @@ from luktao.telling.phrases import shown
 
 _MOVES_SHOWN = 6
 _MOVES_FOR_ONE_WAIT = 4
+_FEW_CALLS = 2
 _EXAMPLE = re.compile(r"(?<=\n\n)/.*|(?<=\n)/[^\n]*", re.DOTALL)
 """A message's further line that begins with a slash. After a blank line, all the rest: a form."""
 
@@ -75,10 +76,13 @@ def _merge(page: Page, later: Page) -> None:
 
 def _reply(ctx: AnyContext, page: Page) -> Reply:
     event, members = ctx.event, ctx.table.members
+    users = dict.fromkeys([*(page.mentions if page.awaited else ()), *page.calls])
+    # The speaker needs no call, but a long list without them reads as if they had no turn.
+    unsaid = ctx.user if ctx.is_gm or len(users) <= _FEW_CALLS else ""
     called = [
         Person(user, ctx.person(user).text)
-        for user in dict.fromkeys([*(page.mentions if page.awaited else ()), *page.calls])
-        if user in members and user != ctx.user and not ctx.view.is_away(user)
+        for user in users
+        if user in members and user != unsaid and not ctx.view.is_away(user)
     ]
     buttons = [*page.typed_buttons, *taps.make_buttons(ctx, page)]
     if 0 < len(buttons) < MOST_BUTTONS:

@@ -119,8 +119,8 @@ def as_a_defence(ctx: AnyContext, text: str) -> list[Reading]:
     """For someone who was just asked to choose: `Poet, I recite until he weeps`."""
     view = ctx.view
     sheet = view.own and view.sheet(view.own)
-    theirs = tuple(name_key(each.name) for each in view.system.abilities(sheet)) if sheet else ()
-    if not name_key(text).startswith(theirs):
+    theirs = view.system.abilities(sheet) if sheet else ()
+    if not name_key(text).startswith(tuple(name_key(e.name)[:_END_OF_A_NAME] for e in theirs)):
         return []
     return _with_a_slash(ctx, f"{ctx.t.word('command', 'defend')} {text}", among=("defend",))
 

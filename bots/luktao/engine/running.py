@@ -115,7 +115,7 @@ def _hold(ctx: AnyContext, pause: Pause) -> None:
                 if ctx.tapped and choice.characters:
                     choice.wait = choice.wait or ctx.tapped.wait
                 ctx.offer(choice)
-            ctx.page.one_answer, ctx.page.asked = bool(pause.choices), [ctx.user]
+            ctx.page.one_answer, ctx.page.asked = bool(pause.choices), [ctx.user, *ctx.page.calls]
         case ForTheGm():
             _put_to_gm(ctx, pause)
         case ToConfirm():

@@ -152,13 +152,19 @@ def run_tap(ctx: AnyContext, data: str) -> bool:
         running.run(ctx, [Reading(choice.action)], actor)
     if (ctx.table.game, ctx.table.rolls) == (game, rolls):
         return False
-    if member := ctx.table.members.get(ctx.user):
+    for member in filter(None, map(ctx.table.members.get, _spent_for(ctx, choice))):
         member.tapped = [each for each in member.tapped if _is_kept(ctx, each[0])]
         if _is_live(ctx, choice):
             member.tapped.append(spent)
     if offer.one_answer and (choice.user or choice.characters):
         return True
     return bool(choice.prompt) and not any(e.prompt and _is_live(ctx, e) for e in offer.choices)
+
+
+def _spent_for(ctx: AnyContext, choice: Choice) -> set[str]:
+    """The tapper, and the other of a GM and a player who share a button."""
+    shared = filter(None, map(ctx.view.figure, choice.characters if choice.user else ()))
+    return {ctx.user, choice.user, *(each.owner for each in shared)}
 
 
 def _is_kept(ctx: AnyContext, offer: int) -> bool:
@@ -212,9 +218,9 @@ def _is_live(ctx: AnyContext, choice: Choice) -> bool:
 
 
 def _character_for_tapper(ctx: AnyContext, choice: Choice) -> int:
-    if choice.user and choice.user != ctx.user:
-        raise Refusal("tap.not_yours", name=ctx.person(choice.user).text)
     if not choice.characters:
+        if choice.user and choice.user != ctx.user:
+            raise Refusal("tap.not_yours", name=ctx.person(choice.user).text)
         return 0
     view = ctx.view
     present = list(filter(None, map(view.figure, choice.characters)))
@@ -226,6 +232,8 @@ def _character_for_tapper(ctx: AnyContext, choice: Choice) -> int:
     prompt = ctx.table.prompts.get(choice.wait)
     if prompt and prompt.with_gm and ctx.is_gm:
         return present[0].id
+    if choice.user == ctx.user and not ctx.in_private:
+        return 0
     raise Refusal("tap.not_yours", name=shown(listed(present)))
 
 

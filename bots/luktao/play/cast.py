@@ -185,10 +185,13 @@ def challenger(
 
 
 def for_its_mover(ctx: AnyContext, hero: Figure, choices: list[Choice]) -> list[Choice]:
-    """Make a character's buttons the speaker's, for a GM who moves a player's character."""
+    """Where the GM moves a player's character, either of them may choose."""
     if ctx.view.plays(hero):
         return choices
-    return [replace(each, user=ctx.user, characters=()) for each in choices]
+    if not hero.owner or ctx.in_private:
+        return [replace(each, user=ctx.user, characters=()) for each in choices]
+    ctx.page.calls.append(hero.owner)
+    return [replace(each, user=ctx.user, characters=(hero.id,)) for each in choices]
 
 
 def meet(ctx: AnyContext, starter: Figure, target: Figure) -> None:

@@ -67,7 +67,12 @@ def teaming(
     """Whom `/team` moves. A GM who names only players' characters means those, and no NPC."""
     mine, fight = my_fighters(ctx), running(ctx.scene)
     are_foes = all(fight.opposed(theirs.id, each.id) for theirs in named for each in mine)
-    return named if named[1:] and ctx.is_gm and not ctx.step.actor and are_foes else mine
+    if not (named and ctx.is_gm and not ctx.step.actor and are_foes):
+        return mine
+    if not named[1:] and fight.team_of(named[0].id):
+        line = ctx.t.command("team", ctx[next(iter(fight.allies(named[0].id)), named[0].id)].name)
+        raise Refusal("character.say_whose", line=line)
+    return named
 
 
 def call_to_join(ctx: AnyContext, team: list[int], named: Iterable[Figure]) -> None:

@@ -16,7 +16,7 @@ from luktao.table.figure import Figure
 from luktao.table.game import Game, SceneT, SheetT
 from luktao.table.view import View
 from luktao.table.world import World
-from luktao.text.catalog import Language
+from luktao.text.catalog import Language, spellings
 from luktao.text.fold import fold, name_key
 from luktao_rules.scene import AnyCheck
 
@@ -177,11 +177,13 @@ class GameView(View[SheetT, SceneT]):
         return bool(self.scene.fight) and (is_a_move or word == "turn")
 
     def names_own_character(self, prose: str) -> bool:
+        """Prose leaves out titles and trades, so any word of the name will do."""
         name = self.own.name if self.own else ""
-        # What follows a space in a Thai name is a title or a trade, which prose leaves out.
-        name = name if name.isascii() else name.partition(" ")[0]
-        as_a_word = rf"(?<!\S){re.escape(fold(name))}(?![a-z])"
-        return bool(name and re.search(as_a_word, fold(prose)))
+        words = [e for e in name.split() if not e.islower() and e != "The"] or name.split()
+        titles = spellings("things", "titles")
+        called = {fold(word).removeprefix(title) for word in words for title in ("", *titles)}
+        ways = [re.escape(each) for each in called if each[2:] or each == fold(name) != ""]
+        return any(re.search(rf"(?<!\S){each}(?![a-z])", fold(prose)) for each in ways)
 
     def must_answer_with(self, word: str) -> bool:
         return (

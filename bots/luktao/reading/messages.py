@@ -140,7 +140,7 @@ def split_message(
 
 
 def _after_prose(line: str, spotters: Sequence[Spotter]) -> list[CommandLine]:
-    """As in `Ann drinks it down. /use potion`. It is never read loosely."""
+    """As in `Ann drinks it down. /use potion`."""
     found = _AFTER_PROSE.match(line)
     if found is None:
         return []
@@ -149,7 +149,7 @@ def _after_prose(line: str, spotters: Sequence[Spotter]) -> list[CommandLine]:
     # What is spotted within a line, as `[[2d6]]` is, has been found already.
     spotted = [each for spot in spotters for each in spot(tail) if each.text == tail]
     candidates = _candidates(token, rest) + spotted
-    return [CommandLine(candidates, lead=lead)] if candidates else []
+    return [CommandLine(candidates, said=token + rest, lead=lead)]
 
 
 def _list_under(split: Split, first: Candidate, line: str) -> None:

@@ -30,8 +30,24 @@ _LONGEST_LOOSE_LINE = 300
 def read(view: Speaker, line: CommandLine, file: str, named: Callable[[], Named]) -> list[Reading]:
     """One sure reading, or the likely ones with the best first, or none for an emote."""
     exact, readings = read_exactly(view, line, file)
-    if line.lead:
-        return _ending_prose(exact, readings, line.lead) if exact else []
+    if not line.lead:
+        return _or_loosely(view, line, file, named, exact, readings)
+    if _asks(line.said):
+        return []
+    if not view.names_own_character(line.lead):
+        return _ending_talk(exact, line.lead) if exact else []
+    found = _or_loosely(view, line, file, named, exact, readings)
+    return _ending_a_story(view, found, exact)
+
+
+def _or_loosely(
+    view: Speaker,
+    line: CommandLine,
+    file: str,
+    named: Callable[[], Named],
+    exact: Attempt | None,
+    readings: list[Reading],
+) -> list[Reading]:
     if exact and not _may_mean_more(exact, line):
         return readings
     if len(line.said) > _LONGEST_LOOSE_LINE or not plain(line.said).strip():
@@ -46,26 +62,32 @@ def read(view: Speaker, line: CommandLine, file: str, named: Callable[[], Named]
     return readings if better is None else better
 
 
-def _ending_prose(exact: Attempt, readings: list[Reading], lead: str) -> list[Reading]:
-    """For a command that ends a line of prose.
+def _ending_a_story(view: Speaker, found: list[Reading], exact: Attempt | None) -> list[Reading]:
+    """After prose that names the speaker's character, a player's move is read as on its own."""
+    command = view.command(found[0].action.word) if found else None
+    if not command or command.destructive or (exact and exact.is_idle):
+        return []
+    if command.gm:
+        return _ending_talk(exact, "") if exact else []
+    return [] if found[0].refusal and not exact else found
 
-    It runs if the prose names the speaker's character. Otherwise it is at most offered, since
-    people also tell each other what to type. Nobody else could be told to type the GM's.
+
+def _ending_talk(exact: Attempt, lead: str) -> list[Reading]:
+    """After other prose a command is at most offered, since people tell each other what to type.
+
+    Nobody else could be told to type the GM's.
     """
     command, typed = exact.command, exact.typed
     if not command or command.destructive or exact.is_idle:
         return []
+    view, names_a_new_thing = typed.view, bool(typed.text) and typed.word in ("item", "skill")
     if command.gm:
-        is_meant = typed.view.is_gm and typed.names_something and not _asks(typed.text)
-        return as_buttons([exact]) if is_meant else []
-    names_a_new_thing = bool(typed.text) and typed.word in ("item", "skill")
-    if (typed.unread and not names_a_new_thing) or _asks(typed.text):
-        return []
-    if typed.view.names_own_character(lead):
-        return readings
+        return as_buttons([exact]) if view.is_gm and typed.names_something else []
+    is_awaited = view.invites(typed.word) or (view.has_the_only_turn and not command.only_shows)
+    is_whole = not typed.unread and (typed.names_something or is_awaited)
+    is_meant = is_whole or names_a_new_thing or (is_awaited and typed.names_something)
     is_advice = name_key(lead).endswith(spellings("sense", "advice"))
-    is_whole = typed.names_something or names_a_new_thing or typed.view.invites(typed.word)
-    return as_buttons([exact]) if is_whole and not is_advice else []
+    return as_buttons([exact]) if is_meant and not is_advice else []
 
 
 def _asks(text: str) -> bool:

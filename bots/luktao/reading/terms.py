@@ -11,6 +11,7 @@ from typing import Generic, Literal, Self, TypeVar
 from luktao.telling.times import DAY, HOUR, MINUTE
 from luktao.text.catalog import spellings
 from luktao.text.fold import THAI_MARKS, fold, name_key
+from luktao.text.numerals import number_words
 
 T = TypeVar("T")
 
@@ -184,6 +185,17 @@ class Pattern(Term[T]):
         return [(found.end(), self.meaning(found))] if found else []
 
 
+def _ordinals(folded: Folded, at: int) -> Iterator[tuple[int, int]]:
+    """Where a ตัวที่ 2 or a ตัวที่สอง after a name ends, and its number."""
+    for start in folded.word_ends(spellings("sense", "numbered"), at):
+        if digits := folded.match(_NUMBER, start):
+            yield digits.end(), int(digits[0])
+        for word, number in number_words().items():
+            if folded.text.startswith(word, start):
+                yield start + len(word), number
+    yield from ((end, 1) for end in folded.word_ends(spellings("sense", "first"), at))
+
+
 class Names(Term[T]):
     """One of some things that people have named.
 
@@ -221,7 +233,15 @@ class Names(Term[T]):
 
     def matches(self, folded: Folded, at: int) -> Iterable[tuple[int, T]]:
         text = folded.text
-        return [(at + len(key), value) for key, value in self._keyed if text.startswith(key, at)]
+        found = [(key, value) for key, value in self._keyed if text.startswith(key, at)]
+        numbered = [
+            (end, value)
+            for stem, _ in found
+            for end, number in _ordinals(folded, at + len(stem))
+            for key, value in self._keyed
+            if key == f"{stem}{number}"
+        ]
+        return numbered + [(at + len(key), value) for key, value in found]
 
     def parts(self, folded: Folded, at: int) -> list[tuple[int, list[str]]]:
         """Each piece of text here that is part of some names, with those names. Longest first."""

@@ -43,7 +43,7 @@ class Choice(Struct, omit_defaults=True):
     label: str
     action: Action
     user: str = ""
-    """Only this person may tap it."""
+    """Only this person may tap it. With `characters`, a GM who may tap it as well."""
     characters: tuple[int, ...] = ()
     """Only someone who plays one of these may tap it, and they act as that character."""
     wait: str = ""

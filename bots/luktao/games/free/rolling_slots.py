@@ -59,6 +59,8 @@ def _as_dice(typed: Typed[View], sheet: Sheet, text: str) -> str:
     rest = typed.read_part(text, named, targets, edges)
     extras = [each for each in named.values if _adds_damage(each)]
     main = [each for each in named.values if each not in extras]
+    if main and (extra := _extra_called(sheet, rest)):
+        extras, rest = [*extras, extra], ""
     if main[1:] or not named:
         return text
     first = main[0] if main else extras.pop(0)
@@ -67,6 +69,13 @@ def _as_dice(typed: Typed[View], sheet: Sheet, text: str) -> str:
     typed.found["more_targets"] = ids_of(targets.values) or None
     asked = " ".join([first.name, *edges.values, rest]).strip()
     return "; ".join([asked, *(each.name for each in extras)])
+
+
+def _extra_called(sheet: Sheet, text: str) -> Roll | None:
+    """Sneak Attack for `sneak`, if nothing else is said."""
+    said = name_key(without_particles(text).lstrip("+ "))
+    called = (each for each in sheet.rolls if name_key(each.name.partition(" ")[0]) == said)
+    return next(filter(_adds_damage, called), None)
 
 
 def _adds_damage(roll: Roll) -> bool:

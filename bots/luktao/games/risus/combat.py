@@ -45,7 +45,9 @@ def attack(
         ctx, target, other, lambda e: using.suits(e) and not scene.exchange_of(e.id)
     )
     unit, turn = fight.unit(hero.id), partial(fights.this_turn, fight, hero.id)
-    if not target and (other or choose or using != ANY or not says):
+    # The narration may be a mistyped target, so nothing is rolled on its strength alone.
+    will_ask = choose or not (unit[1:] or using.cliche_of(view, hero))
+    if not target and (other or will_ask or using != ANY or not says):
         target = fights.only_foe(ctx, hero.id)
     if not target:
         free = menus.free_targets(view, fight, hero.id)

@@ -22,7 +22,13 @@ from luktao_rules.risus.scene import Fight, Team
 commands = Commands("risus")
 
 
-@commands.add("team", "play", needs=fights.fighters)
+def _fighters(view: View) -> None:
+    if view.scene.checks and not view.scene.fight:
+        raise Refusal("risus.team.only_in_fights")
+    fights.fighters(view)
+
+
+@commands.add("team", "play", needs=_fighters)
 def team(
     ctx: Ctx,
     using: FighterWish = ANY,
