@@ -100,7 +100,7 @@ def test_undo_asks_afresh(bare):
 def test_one_answer_spends_a_whole_menu(bare):
     cook, spy, *_ = bare.say("ann", "/roll").buttons
     bare.press("ann", cook)
-    assert "already used" in bare.press("ann", spy).text
+    assert "already been used" in bare.press("ann", spy).text
 
 
 @pytest.mark.parametrize("data", ["", "table 1 99", "table 999 0", "other 1 0", "table -1 0"])
