@@ -281,11 +281,10 @@ def test_s19_a_race_against_time_goes_turn_by_turn(say, line):
 def test_s20_the_absent_attack_if_stronger_flee_a_stronger_side_and_else_pass(say):
     say("cy", "/new Cy HP 3")
     say("gm", "/fight")
-    has(say("gm", "/pass Ann"), "Cmb 6 > 4")
-    has(say("gm", "/pass Bo"), "Bo passes")
-    say("gm", "/undo\n/edit Drone Str 20")
+    has(say("ann", "/away"), "Cmb 6 > 4")
+    say("gm", "/edit Drone Str 20")
     has(say("bo", "/away"), "Bo gets away · SP 1/2")
-    has(say("gm", "/pass Cy"), "Cy passes")
+    has(say("cy", "/away"), "Cy passes")
 
 
 def test_s21_a_fallen_player_loses_exp_and_waits_to_be_healed(say):

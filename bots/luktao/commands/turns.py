@@ -77,15 +77,21 @@ def _could_pass(view: AnyView) -> None:
 
 
 @commands.add("pass", "play", everyday_word=True, needs=_could_pass)
-def pass_(ctx: AnyContext, hero: Anyone = None, everyone: All = False) -> None:
+def pass_(ctx: AnyContext, hero: Anyone = None, everyone: All = False) -> Question | None:
     if everyone:
         dispatch.require_gm(ctx)
         keys = {wait.key for wait in waits.current(ctx)}
         waits.play_defaults(ctx, lambda wait: wait.key in keys)
-    elif ctx.scene.fight and not hero:
-        fights.pass_turn(ctx, ctx.scene.fight.unit(fights.next_to_act(ctx).id))
+    elif (fight := ctx.scene.fight) and not hero:
+        mine, theirs = fights.next_to_act(ctx), fight.yet_to_act()
+        if ctx.is_gm and theirs and not fight.may_act(mine.id):
+            names = (ctx[unit[0]] for unit in theirs)
+            choices = [ctx.again(ctx.t.command("pass", e.name), hero=e) for e in names]
+            return Question("command.did_you_mean_it", choices)
+        fights.pass_turn(ctx, fight.unit(mine.id))
     else:
         _pass_for(ctx, hero or cast.actor(ctx))
+    return None
 
 
 def _pass_for(ctx: AnyContext, hero: AnyCharacter) -> None:
@@ -99,7 +105,8 @@ def _pass_for(ctx: AnyContext, hero: AnyCharacter) -> None:
     wait = next(filter(can_pass, waits.current(ctx)), None)
     if wait is None:
         raise Refusal("wait.not_awaited", name=hero.name)
-    if wait.kind == TURN and (theirs or not wait.default):
+    has_an_order = not theirs and wait.default and any(ctx[e.id].attacks for e in wait.characters)
+    if wait.kind == TURN and not has_an_order:
         fights.pass_turn(ctx, [each.id for each in wait.characters])
     else:
         waits.play_default(ctx, wait)

@@ -52,9 +52,12 @@ def _goes_with_a_command(loose: Reading, lines: list[CommandLine]) -> bool:
 
 
 def run_lines(ctx: AnyContext, lines: Iterable[list[Reading]]) -> None:
-    for readings in lines:
+    for readings in (left := iter(lines)):
         rest = ([Reading(each)] for each in readings[0].then)
         if not all(run(ctx, each) for each in (readings, *rest)):
+            if next(left, None):
+                with step(ctx):
+                    ctx.say("command.rest_not_run")
             return
 
 

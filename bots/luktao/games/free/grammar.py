@@ -290,6 +290,10 @@ def _add(written: Written, name: str, value: re.Match[str], unit: str) -> None:
     elif value["worded"]:
         sheet.rolls.append(Roll(name, value["worded"].strip(" .")))
     elif value["roll"]:
+        # In `Cure Wounds heals 1d8`, the last word says what the dice do.
+        *words, last = name.split()
+        if words[1:] and kind_of(last) == "restores":
+            name, unit = " ".join(words), f" {last}{unit}"
         sheet.rolls.append(Roll(name, "; ".join(re.findall(_ROLL, value["roll"], re.I)) + unit))
     else:
         amount = (value["modifier"] or value["number"]).strip("( )")

@@ -83,8 +83,23 @@ def _adds_damage(roll: Roll) -> bool:
     return not (is_a_blessing or "d20" in roll.dice.lower())
 
 
+def _by_the_npc_named(typed: Typed[View]) -> Action | None:
+    """In the GM's `/attack Goblin2 stabs Luna`, the goblin is no target."""
+    view, first = typed.view, typed.found.get("target")
+    if not (view.is_gm and first and first.is_foe) or view.actor or view.own:
+        return None
+    players = Names(by_name(view, (e for e in view.in_scene if not e.is_foe)), exact=True)
+    if not players.could_be_in(name_key(typed.unread)):
+        return None
+    typed.found["target"] = None
+    then = read_inner(typed, view.but(actor=first.id), "attack", typed.unread)
+    return action("as", hero=first, then=then)
+
+
 def _the_roll(typed: Typed[View]) -> Action:
     """A sheet's only attack need not be named."""
+    if by_another := _by_the_npc_named(typed):
+        return by_another
     (view, sheet), text = roller(typed.view), typed.unread
     if sheet.rolls and text.isdecimal():
         # It was meant as part of a name, and not as so many d6.

@@ -117,6 +117,8 @@ def _with_what(ctx: Ctx, unnamed: Action) -> Pause | None:
     says = unnamed.slots.get("unknown", "")
     rolls = {each.name: each for each in (*attacks(sheet), *sheet.rolls)}
     choices = [ctx.again(e, roll=action("roll/saved", name=e, says=says)) for e in rolls]
+    if view.own.npc and not choices[1:]:
+        return dispatch.run_inner(ctx, choices[0].action)
     return Question("free.attack_with", choices[:_MOST_OFFERED], name=cast.speaker_name(ctx))
 
 

@@ -123,7 +123,7 @@ def _change(
     is_a_move = name == HP and by is not None and _is_their_move(ctx, others, heals=sign > 0)
     if others and not (ctx.step.approved or is_a_move):
         if ctx.table.gm and not ctx.is_gm:
-            return ForTheGm(cast.actor(ctx).id)
+            return ForTheGm(cast.actor(ctx).id, "" if by is not None else ctx.t("free.in_full"))
         dispatch.require_gm(ctx)
     if targets and targets.everyone:
         heroes = [each for each in heroes if each.sheet.stat(name)] or heroes

@@ -35,11 +35,14 @@ def cliches(view: View, hero: Figure, move: Action, wish: Wish = ANY) -> list[Ch
         return _buttons(
             hero, move, {view.t("risus.button.none" if sheet else "risus.button.best"): wish}
         )
-    ways = {_label(view, str(e), wish.pump): replace(wish, cliche=e.name) for e in sheet.usable()}
+    able = [each for each in sheet.usable() if each.dice >= wish.pump] or sheet.usable()
+    ways = {_label(view, str(e), wish.pump, e.dice): replace(wish, cliche=e.name) for e in able}
     return _buttons(hero, move, ways)
 
 
-def _label(view: View, cliche: str, pump: int) -> str:
+def _label(view: View, cliche: str, pump: int, dice: int) -> str:
+    if pump and pump == dice and view.scene.fight:
+        return view.t("risus.button.last_pump", cliche=cliche, dice=pump)
     return view.t("risus.button.pump", cliche=cliche, count=pump) if pump else cliche
 
 
@@ -48,7 +51,8 @@ def boosts(view: View, hero: Figure, cliche: str, move: Action) -> list[Choice]:
     sheet, t = view.sheet(hero), view.t
     if not sheet or not (found := sheet.find(cliche)):
         return []
-    wishes = {_label(view, cliche, n): Wish(cliche, pump=n) for n in (1, 2) if n <= found.dice}
+    pumps = (n for n in (1, 2) if n <= found.dice)
+    wishes = {_label(view, cliche, n, found.dice): Wish(cliche, pump=n) for n in pumps}
     if sheet.lucky_left:
         wishes[f"{cliche} {t.option('lucky')}"] = Wish(cliche, lucky=True)
     if sheet.quest_left and options.is_on(view, options.QUESTING):

@@ -95,7 +95,10 @@ def ask_for_a_cliche(
     ctx: Ctx, using: slots.BoostsAlone, target: slots.Target = None, says: Says = ""
 ) -> Question:
     """`pump 2` typed without a cliché still counts once one is tapped."""
-    hero = slots.rollers(ctx.view)[0]
+    hero, newest = slots.rollers(ctx.view)[0], checks.in_play(ctx.scene)[-1:]
+    has_tried = any(hero.id in e.judged and not checks.is_left_behind(ctx.view, e) for e in newest)
+    if has_tried and not target and not any(e.is_open_to(hero.id) for e in ctx.scene.checks):
+        raise Refusal("risus.check.boost_too_late", name=hero.name)
     choices = menus.cliches(ctx.view, hero, ROLL.filled(target=target, says=says), using)
     message = "roll.not_on_sheet" if says else "risus.roll.what_with_a_boost"
     return Question(message, choices, name=hero, typed=one_line(says, 40))

@@ -185,7 +185,9 @@ def _pump_cost(ctx: Ctx, dice: int, now: Text) -> Text:
 def tell_consequence(ctx: Ctx, consequence: aftermath.Consequence) -> None:
     match consequence:
         case aftermath.Fell(who):
-            ctx.tell("fight.fell", name=ctx[who])
+            sheet = ctx.view.sheet(ctx[who])
+            has_dice_left = sheet and sheet.usable() and not ctx[who].npc
+            ctx.tell("risus.fell" if has_dice_left else "fight.fell", name=ctx[who])
         case aftermath.Returned(who):
             ctx.tell("fight.returned", name=ctx[who])
         case aftermath.LossPlaced(harm):
