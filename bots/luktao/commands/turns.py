@@ -9,7 +9,7 @@ from luktao.play.pauses import Question
 from luktao.play.wait import TURN, Wait
 from luktao.reading.commands import Commands
 from luktao.reading.slots import All, PageNumber, Switch
-from luktao.slots.characters import Anyone
+from luktao.slots.characters import Absent, Anyone
 from luktao.slots.settings import AnySpan, no_other_number
 from luktao.table.actions import Choice, action
 from luktao.table.game import AnyCharacter
@@ -119,8 +119,8 @@ def play_turn(ctx: AnyContext, unit: list[int]) -> None:
 
 
 @commands.add("away", "post", needs=cast.anyone, leftover=no_other_number)
-def away(ctx: AnyContext, seconds: AnySpan = 0, off: Switch = False) -> None:
-    actor = ctx.view.figure(ctx.step.actor)
+def away(ctx: AnyContext, seconds: AnySpan = 0, off: Switch = False, hero: Absent = None) -> None:
+    actor = hero or ctx.view.figure(ctx.step.actor)
     member = ctx.table.members.get(actor.owner if actor else "") or ctx.me
     name = ctx.person(member.id)
     if off:

@@ -12,10 +12,11 @@ from luktao.engine.steps import step
 from luktao.play import waits
 from luktao.play.context import AnyContext
 from luktao.play.draft import Page
+from luktao.play.pauses import Blocked
 from luktao.reading.answers import typed_label
 from luktao.reading.exact import Reading
 from luktao.table import limits
-from luktao.table.actions import Action, Choice, Offer
+from luktao.table.actions import Action, Choice, Offer, action
 from luktao.table.codec import decode, encode
 from luktao.table.logs import OFFERS, PRIVATE_OFFERS, RECENT_OFFERS
 from luktao.table.table import Asked, Member
@@ -234,6 +235,11 @@ def _character_for_tapper(ctx: AnyContext, choice: Choice) -> int:
         return present[0].id
     if choice.user == ctx.user and not ctx.in_private:
         return 0
+    if ctx.is_gm and choice.wait and not (present[1:] or ctx.in_private):
+        label = ctx.t("button.play_for", name=present[0].name)
+        for_them = action("as", hero=present[0], then=choice.action)
+        way_out = Choice(label, for_them, ctx.user, wait=choice.wait)
+        raise Blocked("tap.not_yours", way_out, name=shown(listed(present)))
     raise Refusal("tap.not_yours", name=shown(listed(present)))
 
 

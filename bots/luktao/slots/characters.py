@@ -9,7 +9,7 @@ from luktao.play.fights import standing
 from luktao.play.game_view import AnyView, GameView
 from luktao.play.lookup import Named
 from luktao.play.naming import by_name, groups_by_name, nicknames
-from luktao.reading.scanner import split_at
+from luktao.reading.scanner import only_particles, split_at
 from luktao.reading.slots import Menu, Slot
 from luktao.reading.terms import Flag, Names
 from luktao.reading.typed import Typed
@@ -174,6 +174,16 @@ def _if_the_gm_says_more(typed: Typed[AnyView]) -> object:
 
 WhoseMishap = Annotated[
     AnyCharacter, Slot(one_of(everyone_known, exact=True).find, _if_the_gm_says_more)
+]
+
+
+def _if_the_gm_says_no_more(typed: Typed[AnyView]) -> object:
+    """For a slot called `hero`. With further words, the GM may be speaking to that player."""
+    return typed.found["hero"] if typed.view.is_gm and only_particles(typed.unread) else None
+
+
+Absent = Annotated[
+    AnyCharacter | None, Slot(one_of(stage.party, exact=True).find, _if_the_gm_says_no_more)
 ]
 
 

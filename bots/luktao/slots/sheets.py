@@ -188,7 +188,11 @@ def _edited_together(view: AnyView, group: list[Figure]) -> list[Figure]:
 
 def _first_edited(typed: Typed[AnyView]) -> Figure:
     """For a slot called `hero`. The rest of a group are found as `kin`."""
-    typed.found["hero"], *kin = typed.found["hero"] or [None]
+    view, named = typed.view, typed.found["hero"]
+    if not (named or view.own) and view.is_gm:
+        # In `Ogre(6)`, one word is both the NPC and what is changed.
+        named = _editable(view).named.get(typed.unread.partition("(")[0].strip())
+    typed.found["hero"], *kin = named or [None]
     typed.found["kin"] = kin or None
     return or_their_own(typed)
 

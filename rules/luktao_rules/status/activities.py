@@ -53,8 +53,9 @@ def attempt(scene: Scene, sheets: Sheets, new: Try, die: RollDie) -> Verdict:
     if held and (held.task, held.check) == (new.task, new.check):
         if held.who != who:
             raise Refusal("status.assist.already", name=Who(who))
+        gives_up = skill in ("", held.hands[who])
         held.hands[who] = skill or held.hands[who]
-        return judge(scene, sheets, held, die, final=True)
+        return judge(scene, sheets, held, die, final=gives_up)
     _withdraw(scene, who)
     scene.held.append(new)
     return judge(scene, sheets, new, die, final=new.task.solo)

@@ -66,6 +66,15 @@ def offer(ctx: Ctx, hero: Hero, results: Sequence[Result], says: str) -> None:
         _offer(ctx, hero, [("💚", amount)], hit, heals=True)
     else:
         _offer(ctx, hero, _harms(ctx, results, amount, may_halve=bool(save)), hit)
+    if _has_a_word(words, "free", "slots"):
+        _offer_slots(ctx, hero)
+
+
+def _offer_slots(ctx: Ctx, hero: Hero) -> None:
+    """A sheet does not say what a spell costs, so its caster taps the slot."""
+    pools = ctx.system.counters(hero.sheet) if ctx.view.sheet(hero) else []
+    for pool in (e for e in pools if e.value and _has_a_word(e.name, "free", "slots")):
+        ctx.offer(fights.move([hero.id], f"🔹 {pool.name} -1", "use/pool", name=pool.name))
 
 
 @commands.add("roll_save")

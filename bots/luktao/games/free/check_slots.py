@@ -5,6 +5,7 @@ from typing import Annotated
 
 from luktao.games.free.slots import View, rolled_for
 from luktao.reading.exact import read_inner
+from luktao.reading.scanner import Scanner
 from luktao.reading.slots import Slot
 from luktao.reading.terms import Names, Unclear
 from luktao.reading.typed import Typed
@@ -16,6 +17,8 @@ from luktao.text.word_patterns import any_word
 from luktao_rules.free.sheet import Sheet
 
 _BONUS = re.compile(r"(?<!\d)[+-][0-9]{1,2}(?!\S)")
+_EXTRA_DIE = re.compile(r"(?<!\d)[+-]1?d[0-9]{1,2}(?!\S)")
+"""As Guidance and Bless add."""
 
 
 def _d20_sheet(view: View) -> Sheet | None:
@@ -49,6 +52,25 @@ def _with_a_save(sheet: Sheet, text: str) -> str | None:
     ability, _, rest = rest.strip().partition(" ")
     stat = sheet.stat(f"{ability} save") if is_a_save else None
     return f"1d20+{stat.name} {rest}" if stat and stat.is_modifier else None
+
+
+def _with_an_extra_die(typed: Typed[View]) -> Action | None:
+    """`Stealth +1d4` is a check. Beside a bare ability, dice are likelier damage."""
+    view, extra = typed.view, _EXTRA_DIE.search(typed.text)
+    if not (extra and (sheet := _d20_sheet(view))):
+        return None
+    text = _EXTRA_DIE.sub("", typed.text, 1)
+    if holds_dice(text):
+        return None
+    check = _with_a_save(sheet, text) or _off_the_sheet(sheet, text, is_an_npcs=False)
+    is_an_ability = name_key(text.partition(" ")[0]) in spellings("ability", "names")
+    is_a_skill = name_key(text).startswith(tuple(vocabulary("skill_of")))
+    if not check and (is_a_skill or (extra[0].endswith("d4") and not is_an_ability)):
+        rest = Scanner(text).read(name := _modifiers(view))
+        check = f"1d20+{name.value} {rest}" if name else None
+    if not check:
+        return None
+    return read_inner(typed, view, "roll", check.replace("1d20", f"1d20{extra[0]}", 1))
 
 
 def _with_its_bonus_restated(typed: Typed[View]) -> Action | None:
@@ -92,6 +114,8 @@ def _spellings_of(ability: str) -> list[str]:
 
 
 Check = Annotated[Action, Slot(_modifiers, _on_a_d20)]
-Restated = Annotated[Action, Slot(parse=_with_its_bonus_restated)]
+WithABonus = Annotated[
+    Action, Slot(parse=lambda typed: _with_its_bonus_restated(typed) or _with_an_extra_die(typed))
+]
 Tapped = Annotated[str, Slot(parse=lambda typed: None)]
 """Only a button fills it."""

@@ -10,7 +10,7 @@ from luktao.reading.counts import name_and_count
 from luktao.reading.roster_text import Piece
 from luktao.reading.sheet_tables import labelled_row, without_tables
 from luktao.reading.sheet_text import clean_lines, without_title
-from luktao.text.catalog import vocabulary
+from luktao.text.catalog import spellings, vocabulary
 from luktao.text.fold import name_key
 from luktao.text.word_patterns import any_word, whole_word
 from luktao_rules.free.sheet import AC, HP, Roll, Sheet, Stat, require_few_enough
@@ -292,7 +292,7 @@ def _add(written: Written, name: str, value: re.Match[str], unit: str) -> None:
     elif value["roll"]:
         # In `Cure Wounds heals 1d8`, the last word says what the dice do.
         *words, last = name.split()
-        if words[1:] and kind_of(last) == "restores":
+        if words[1:] and name_key(last) in spellings("remedy", "verbs"):
             name, unit = " ".join(words), f" {last}{unit}"
         sheet.rolls.append(Roll(name, "; ".join(re.findall(_ROLL, value["roll"], re.I)) + unit))
     else:

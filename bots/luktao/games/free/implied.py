@@ -44,6 +44,12 @@ def command(view: View, said: str) -> Candidate | None:
         return Candidate("sheet", "")
     if view.own and (harm := _own_harm().fullmatch(said)):
         return Candidate("hurt", f"-{harm[1] or harm[2]}")
+    if (
+        view.own
+        and name_key(said) in spellings("stance", "words")
+        and not opens_with_a_roll(sheet, said)
+    ):
+        return Candidate("effect", f"{view.own.name} {said}")
     is_a_skill = said.isascii() and name_key(said) in vocabulary("skill_of")
     if view.own and sheet.is_for_a_d20 and is_a_skill:
         return Candidate("roll", said)

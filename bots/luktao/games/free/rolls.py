@@ -1,7 +1,7 @@
 """Short ways to roll from a sheet. The dice grammar does the rest."""
 
 from luktao.games.free import modifiers
-from luktao.games.free.check_slots import Check, Restated, Tapped
+from luktao.games.free.check_slots import Check, Tapped, WithABonus
 from luktao.games.free.rolling_slots import (
     AimedRoll,
     Damage,
@@ -51,7 +51,7 @@ def check(ctx: Ctx, roll: Check) -> Pause | None:
 
 
 @commands.form("roll/restated", rank=-1)
-def check_with_its_bonus(ctx: Ctx, roll: Restated) -> Pause | None:
+def check_with_its_bonus(ctx: Ctx, roll: WithABonus) -> Pause | None:
     return check(ctx, roll)
 
 

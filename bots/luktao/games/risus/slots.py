@@ -36,6 +36,8 @@ from luktao_rules.refusal import Refusal
 from luktao_rules.risus.scene import Exchange, Scene
 from luktao_rules.risus.sheet import Cliche, Gear, Sheet
 
+_MOST_USUAL_DICE = 6
+
 
 def unanswered(scene: Scene) -> dict[int, Exchange]:
     return {
@@ -63,7 +65,19 @@ def in_the_fight(view: View) -> list[Figure]:
 FightersCliche = Annotated[
     str, Slot(lambda view: on_sheets(view, in_the_fight(view), view.system.abilities))
 ]
-Target = Annotated[int | None, Slot(lambda view: Number(after="tn").anywhere())]
+
+
+def _or_a_bare_number(typed: Typed[View]) -> int | None:
+    """For a slot called `target`: the 15 of `Cook 15`. A lower number may repeat its dice."""
+    target: int | None = typed.found["target"]
+    rest = without_particles(typed.unread)
+    if target is None and rest.isdecimal() and rest[2:] == "" and int(rest) > _MOST_USUAL_DICE:
+        typed.accept()
+        return int(rest)
+    return target
+
+
+Target = Annotated[int | None, Slot(lambda view: Number(after="tn").anywhere(), _or_a_bare_number)]
 
 
 def to_defend(view: View) -> list[Figure]:

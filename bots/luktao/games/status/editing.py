@@ -78,6 +78,8 @@ def sheet_from(ctx: Ctx, draft: Draft, old: Hero | None, npc: bool) -> Sheet:
     is_their_own_words = not (npc or old) and ctx.step.action.command != "new/ready"
     if is_their_own_words and draft.items and not any_has_a_use(ctx, sheet, draft.items):
         ctx.say("status.sheet.plain_items")
+    if is_their_own_words and any(each == Skill(each.name) for each in draft.skills):
+        ctx.say("status.sheet.plain_skill")
     if is_their_own_words and "sp" not in draft.values:
         ctx.say("status.sheet.no_sp")
     if old:
