@@ -88,7 +88,7 @@ async def test_a_notification_shows_the_result(group):
 @pytest.mark.parametrize(
     ("typed", "source"),
     [
-        ("/new", "\n\n<code>/new Name\nDetective(4), Talker(3), Cook(2)</code>"),
+        ("/new", "\n\n<code>/new Name\nDetective(4), Talker(3), Cook(3)</code>"),
         ("/npc", ":\n<code>/npc Bandit(3)</code>\n<code>/npc Bandit(2) x3</code>"),
         ("/help", "\n<code>/npc</code> — "),
         ("/help undo", "\n<code>/undo Ann</code>\n"),

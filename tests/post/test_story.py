@@ -165,7 +165,8 @@ def test_a_year_of_eight_people_fighting_and_posting_seven_times_a_day_fits(game
         table.say(people[0], GAMES[game].npc.format(name=f"โจร{letter} x4", trait="มีด"))
         table.say(people[0], "/heal all\n/fight")
         for person in people * 10:
-            for button in (each for each in table.buttons[-6:] if each.data):
+            own_moves = [each for each in table.buttons if not each.label.startswith("GM")]
+            for button in (each for each in own_moves[-6:] if each.data):
                 table.press(person, button)
         table.say(people[0], "/end")
     table.say(people[1], "ก" * 300)

@@ -46,6 +46,7 @@ def npc(
     if joining:
         dispatch.perform(ctx, join.action)
     elif ctx.scene.fight:
+        ctx.say("npc.not_fighting_yet")
         ctx.offer(join)
     elif any(each.is_foe for each in cast_so_far):
         ctx.offer(ctx.button("button.fight", "fight"))

@@ -145,6 +145,8 @@ class GameView(View[SheetT, SceneT]):
         if self.is_everyday(word) or not self.figures:
             return False
         typed, npcs = name_key(text), (each for each in self.figures if each.npc)
+        if self.is_gm and not self.own and any(name_key(e.name) in typed for e in self.figures):
+            return True
         return not typed or any(typed.startswith(name_key(e.kind or e.name)) for e in npcs)
 
     def is_everyday(self, word: str) -> bool:

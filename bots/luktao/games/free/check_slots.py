@@ -17,7 +17,7 @@ from luktao.text.word_patterns import any_word
 from luktao_rules.free.sheet import Sheet
 
 _BONUS = re.compile(r"(?<!\d)[+-][0-9]{1,2}(?!\S)")
-_EXTRA_DIE = re.compile(r"(?<!\d)[+-]1?d[0-9]{1,2}(?!\S)")
+_EXTRA_DIE = re.compile(r"(?<!\d)[+-] ?1?d[0-9]{1,2}(?!\S)")
 """As Guidance and Bless add."""
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import partial
 from itertools import groupby
+from typing import Annotated
 
 from luktao.chat.replies import Row
 from luktao.games.free import modifiers, rolls
@@ -16,6 +17,7 @@ from luktao.play.pauses import Blocked, Pause
 from luktao.play.rolls import tell_result
 from luktao.play.wait import Wait
 from luktao.reading.commands import Commands
+from luktao.slots.characters import one_of
 from luktao.slots.lineups import Lineup, Newcomers, ids_of
 from luktao.slots.rolls import rolls_in
 from luktao.table.actions import Choice, action
@@ -127,6 +129,22 @@ def _in_the_open(view: View) -> None:
 
 
 commands.form("roll/init", keywords=("initiative",), needs=_in_the_open, rank=-1)(init)
+
+
+def _the_gm_has_an_order(view: View) -> None:
+    if not view.is_gm or not fights.running(view.scene).yet_to_act():
+        raise Refusal("fight.none")
+
+
+@commands.form("turn/to", gm=True, whole=True, needs=_the_gm_has_an_order)
+def turn_to(ctx: Ctx, hero: Annotated[Hero, one_of(fights.standing)]) -> None:
+    """End each turn before someone's, for a table whose play has run ahead of the bot."""
+    for _ in (fight := fights.running(ctx.scene)).fighters:
+        if fight.has_turn(hero.id) or not fight.yet_to_act():
+            break
+        fights.pass_turn(ctx, fight.yet_to_act()[0])
+        fights.move_on(ctx)
+    ctx.page.shows_waits = ctx.page.names_every_wait = True
 
 
 def _yet_to_roll(ctx: Ctx) -> list[Hero]:

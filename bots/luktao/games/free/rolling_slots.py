@@ -104,7 +104,9 @@ def _the_roll(typed: Typed[View]) -> Action:
     if sheet.rolls and text.isdecimal():
         # It was meant as part of a name, and not as so many d6.
         raise Refusal("character.unknown", typed=typed.text[:40])
-    if sheet.rolls and (names_no_roll(text) or _BONUS.match(text)):
+    before, _, last = text.rpartition(" ")
+    only_adds = _extra_called(sheet, last) and last not in [each.name for each in sheet.rolls]
+    if sheet.rolls and (names_no_roll(before if only_adds else text) or _BONUS.match(text)):
         first, *others = attacks(sheet)
         if others:
             typed.accept()

@@ -110,6 +110,8 @@ def try_(
             raise checks.no_way(ctx.view, met)
         task, check = activities.best_way(hero.sheet, tasks, used), met.id
     elif (task := wanted.task()) is None:
+        if awaiting := [e for e in checks.in_play(ctx.scene) if e.named and e.is_open_to(hero.id)]:
+            raise checks.no_way(ctx.view, awaiting[-1])
         return _ask_for_the_rest(ctx, wanted, (hero.id,))
     new = Try(ctx.game.next_id(), task, {hero.id: skill}, check or checks.NO_CHECK)
     _report(ctx, hero, activities.attempt(ctx.scene, ctx.sheets, new, ctx.die), says)

@@ -1,5 +1,6 @@
 """Turns what a text says into a new sheet, or into changes that never undo what play has done."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TypeVar
@@ -16,6 +17,7 @@ from luktao.reading.fields import name_and_job
 from luktao.reading.typed import Typed
 from luktao.text.catalog import spellings
 from luktao.text.fold import name_key, one_line
+from luktao.text.word_patterns import any_word
 from luktao_rules.refusal import Refusal
 from luktao_rules.status import growth
 from luktao_rules.status.sheet import CMB_PARTS, Item, Sheet, Skill, Trait, Value
@@ -31,7 +33,9 @@ def _merged(old: list[Named], new: list[Named]) -> list[Named]:
 
 
 def read_sheet(text: str, *, npc: bool) -> Written:
-    draft = grammar.read(text)
+    # Thai needs no colon in `มะลิ เผ่ามนุษย์`. An NPC may well be called เผ่ากินคน.
+    glued_race = rf"^(.+? (?>{any_word('sheet', ['race'])}))(?=[ก-๎]{{3}})"
+    draft = grammar.read(text if npc else re.sub(glued_race, r"\1: ", text))
     if not npc and not draft.values:
         raise Refusal("status.sheet.none")
     if not npc and "\n" not in text:
@@ -42,11 +46,24 @@ def read_sheet(text: str, *, npc: bool) -> Written:
 
 def read_changes(typed: Typed[View], text: str) -> Written:
     sheet = typed.view.known.sheet(typed.found["hero"])
-    draft = (sheet and _about_a_thing(sheet, text)) or grammar.read(text, name_first=False)
+    draft = (sheet and _about_things(sheet, text)) or grammar.read(text, name_first=False)
     if draft == Draft():
         raise Refusal("status.edit_usage")
     typed.accept()
     return Written(draft, draft.name, draft.unread)
+
+
+def _about_things(sheet: Sheet, text: str) -> Draft | None:
+    """`Charm Cha+1 Knife atk 2` changes two things, if the sheet has both."""
+    names = "|".join(
+        re.escape(each.name) for things in (sheet.skills, sheet.items) for each in things
+    )
+    parts = re.split(rf"(?<=[\d)]),? (?=(?:{names or '(?!)'}) )", text)
+    drafts = list(filter(None, (_about_a_thing(sheet, each) for each in parts)))
+    if len(drafts) < len(parts):
+        return _about_a_thing(sheet, text)
+    items, skills = [i for e in drafts for i in e.items], [s for e in drafts for s in e.skills]
+    return Draft(items=items, skills=skills)
 
 
 def _about_a_thing(sheet: Sheet, text: str) -> Draft | None:

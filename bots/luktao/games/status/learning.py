@@ -79,6 +79,9 @@ def spend(
     hero, view = _to_improve(ctx, hero), ctx.view
     sheet, budget = hero.sheet, options.budget(view)
     if known := slots.skill_named(hero, skill):
+        if stats:
+            line = ctx.t.command("skill", known.name, f"{label(stats[0])}+1")
+            raise Refusal("status.spend.not_both", line=line)
         return _learn(ctx, hero, Skill(known.name), known)
     steps = steps or (1,) * len(stats)
     if not stats or len(steps) != len(stats) or min(steps) < 1:

@@ -47,8 +47,10 @@ def _is_enough_to_show(line: Line, best: Guess, share: float) -> bool:
 
 
 def _is_hedged(line: Line, best: Guess) -> bool:
-    """Whether the line has a misspelt name, a question, a denial or an unclear secrecy."""
+    """Whether the line has a misspelt name, a question, a denial or words at odds."""
     if line.guesses_a_name and not best.text:
+        return True
+    if best.meaning.word == "item" and any("SKILL" in each.senses for each in line.pieces):
         return True
     if SECRET in best.meaning.cues and is_stealth(line.pieces):
         return True
