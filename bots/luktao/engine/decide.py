@@ -105,7 +105,9 @@ def _typed_answer(ctx: AnyContext, message: Message, split: Split) -> str | None
     match split.lines:
         case []:
             return taps.typed_answer(ctx, message.text.strip(), plain=True)
-        case [line] if line.source and not line.is_a_command and "\n" not in message.text.strip():
+        case [line] if line.said and not (
+            line.lead or line.is_a_command or "\n" in message.text.strip()
+        ):
             return taps.typed_answer(ctx, line.said, plain=False)
     return None
 

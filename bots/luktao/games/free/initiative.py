@@ -136,15 +136,26 @@ def _the_gm_has_an_order(view: View) -> None:
         raise Refusal("fight.none")
 
 
-@commands.form("turn/to", gm=True, whole=True, needs=_the_gm_has_an_order)
-def turn_to(ctx: Ctx, hero: Annotated[Hero, one_of(fights.standing)]) -> None:
+@commands.form("turn/of", gm=True, whole=True, only_shows=True, needs=_the_gm_has_an_order)
+def turn_of(ctx: Ctx, hero: Annotated[Hero, one_of(fights.standing)]) -> None:
+    """The GM may only be asking whose turn it is, so moving it on takes a tap."""
+    fight = fights.running(ctx.scene)
+    if not fight.has_turn(hero.id):
+        skip = Choice(
+            ctx.t("free.button.skip_to", name=hero.name), action("skip_to", hero=hero), ctx.user
+        )
+        ctx.offer(*fights.this_turn(fight, fight.yet_to_act()[0][0], [skip]))
+    ctx.page.shows_waits = ctx.page.names_every_wait = True
+
+
+@commands.add("skip_to", gm=True)
+def skip_to(ctx: Ctx, hero: Hero) -> None:
     """End each turn before someone's, for a table whose play has run ahead of the bot."""
     for _ in (fight := fights.running(ctx.scene)).fighters:
         if fight.has_turn(hero.id) or not fight.yet_to_act():
             break
         fights.pass_turn(ctx, fight.yet_to_act()[0])
         fights.move_on(ctx)
-    ctx.page.shows_waits = ctx.page.names_every_wait = True
 
 
 def _yet_to_roll(ctx: Ctx) -> list[Hero]:

@@ -86,7 +86,8 @@ def _adds_damage(roll: Roll) -> bool:
 def _by_the_npc_named(typed: Typed[View]) -> Action | None:
     """In the GM's `/attack Goblin2 stabs Luna`, the goblin is no target."""
     view, first = typed.view, typed.found.get("target")
-    if not (view.is_gm and first and first.is_foe) or view.actor or view.own:
+    is_an_allys_turn = (up := npc_rolled_for(view)) and not up.is_foe
+    if not (view.is_gm and first and first.is_foe) or view.actor or view.own or is_an_allys_turn:
         return None
     players = Names(by_name(view, (e for e in view.in_scene if not e.is_foe)), exact=True)
     if not players.could_be_in(name_key(typed.unread)):
