@@ -44,7 +44,7 @@ def acting(view: AnyView) -> Figure:
     if member.set_aside:
         way_out = Choice(view.t.command("claim"), action("claim"))
         raise Blocked("character.was_removed", way_out, name=member.name)
-    if view.is_gm and (party := [each for each in view.figures if not each.npc]):
+    if view.is_gm and (party := stage.party(view)):
         line = view.t.command("as", party[0].name, "…")
         raise Blocked("character.none_for_the_gm", way_out, name=member.name, line=line)
     raise Blocked("character.none", way_out, name=member.name or view.t("person.someone"))

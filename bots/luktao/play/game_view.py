@@ -184,8 +184,8 @@ class GameView(View[SheetT, SceneT]):
         words = [e for e in name.split() if not e.islower() and e != "The"] or name.split()
         titles = spellings("things", "titles")
         called = {fold(word).removeprefix(title) for word in words for title in ("", *titles)}
-        ways = [re.escape(each) for each in called if each[2:] or each == fold(name) != ""]
-        return any(re.search(rf"(?<!\S){each}(?![a-z])", fold(prose)) for each in ways)
+        ways = "|".join(re.escape(e) for e in called if len(e) > 2 or e == fold(name))
+        return bool(ways and re.search(rf"(?<!\S)(?:{ways})(?![a-z])", fold(prose)))
 
     def must_answer_with(self, word: str) -> bool:
         return (

@@ -29,15 +29,13 @@ _LONGEST_LOOSE_LINE = 300
 
 def read(view: Speaker, line: CommandLine, file: str, named: Callable[[], Named]) -> list[Reading]:
     """One sure reading, or the likely ones with the best first, or none for an emote."""
-    exact, readings = read_exactly(view, line, file)
-    if not line.lead:
-        return _or_loosely(view, line, file, named, exact, readings)
-    if _asks(line.said):
+    if line.lead and _asks(line.said):
         return []
-    if not view.names_own_character(line.lead):
+    exact, readings = read_exactly(view, line, file)
+    if line.lead and not view.names_own_character(line.lead):
         return _ending_talk(exact, line.lead) if exact else []
     found = _or_loosely(view, line, file, named, exact, readings)
-    return _ending_a_story(view, found, exact)
+    return _ending_a_story(view, found, exact) if line.lead else found
 
 
 def _or_loosely(

@@ -212,6 +212,12 @@ def _closing_particles() -> re.Pattern[str]:
     return re.compile(rf"(?<=\S\S)(?:{thai}){{1,3}}$")
 
 
+def sides_in(text: str) -> list[str]:
+    """Cut a text at `vs`, or if it has none, at `and`."""
+    parts = split_at(text, "vs")
+    return parts if parts[1:] else split_at(text, "and")
+
+
 def split_at(text: str, word: str) -> list[str]:
     """Cut a text wherever an option word, such as `vs`, stands by itself."""
     parts: list[list[str]] = [[]]

@@ -9,7 +9,7 @@ from luktao.play.fights import standing
 from luktao.play.game_view import AnyView, GameView
 from luktao.play.lookup import Named
 from luktao.play.naming import by_name, groups_by_name, nicknames
-from luktao.reading.scanner import only_particles, split_at
+from luktao.reading.scanner import only_particles, sides_in
 from luktao.reading.slots import Menu, Slot
 from luktao.reading.terms import Flag, Names
 from luktao.reading.typed import Typed
@@ -213,8 +213,7 @@ def _known_rivals(typed: Typed[AnyView]) -> object:
         others = [each for each in stage.party(view) if each is not rivals[0]]
         told = with_nicknames(view, others, exact=True).anywhere(within_words=True)
         typed.read_part(typed.unread or typed.story, told)
-        first, *second = split_at(typed.text, "vs")
-        first, *second = [first, *second] if second else split_at(typed.text, "and")
+        first, *second = sides_in(typed.text)
         if first and second and second[0] and not told and not rivals[0].npc:
             stranger = one_line(second[0], 40)
             raise Refusal("contest.add_them", typed=stranger, line=view.t.command("npc", stranger))

@@ -8,7 +8,7 @@ from luktao.games.risus.aliases import View
 from luktao.games.risus.wishes import Wish, WishTerms
 from luktao.play import cast
 from luktao.play.naming import by_name
-from luktao.reading.scanner import split_at
+from luktao.reading.scanner import sides_in
 from luktao.reading.slots import Slot
 from luktao.reading.terms import Names, Number
 from luktao.reading.typed import Typed
@@ -36,8 +36,7 @@ class _Matchup(Struct):
 
 
 def _matchup(typed: Typed[View]) -> _Matchup:
-    parts = split_at(typed.text, "vs")
-    parts = parts if parts[1:] else split_at(typed.text, "and")
+    parts = sides_in(typed.text)
     if parts[2:]:
         raise Refusal("risus.odds.usage")
     target = Number(after="tn")

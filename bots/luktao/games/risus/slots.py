@@ -71,7 +71,7 @@ def _or_a_bare_number(typed: Typed[View]) -> int | None:
     """For a slot called `target`: the 15 of `Cook 15`. A lower number may repeat its dice."""
     target: int | None = typed.found["target"]
     rest = without_particles(typed.unread)
-    if target is None and rest.isdecimal() and rest[2:] == "" and int(rest) > _MOST_USUAL_DICE:
+    if target is None and rest.isdecimal() and len(rest) <= 2 and int(rest) > _MOST_USUAL_DICE:
         typed.accept()
         return int(rest)
     return target

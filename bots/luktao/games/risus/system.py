@@ -138,8 +138,8 @@ class Risus(System[Sheet, Scene]):
         if renamed := slots.renaming(typed, text):
             return Written(None, renamed=renamed)
         sheet = typed.view.known.sheet(typed.found["hero"])
-        if sheet and len(sheet.cliches) == 1 and text.strip("()").isdecimal():
-            text = f"{sheet.cliches[0].name}({text.strip('()')})"
+        if sheet and len(sheet.cliches) == 1 and (dice := text.strip("()")).isdecimal():
+            text = f"{sheet.cliches[0].name}({dice})"
         if grammar.claims(text := slots.changes_spelled_out(typed, text)):
             typed.accept()
         written = grammar.read(text, npc=False, name_first=False)
