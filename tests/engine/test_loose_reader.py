@@ -157,7 +157,9 @@ def test_a_buttons_label_typed_after_a_slash_does_what_its_tap_does(game, code):
         before, tapped = table.state, table.press(who, button)
         is_a_command = any(each.is_a_command for each in RULEBOOK.split(f"/{button.label}").lines)
         is_refused = any(each.whisper for each in tapped.replies) or table.state == before
-        is_anothers = any(each.label.startswith("GM") for each in tapped.buttons[:1])
+        is_anothers = any(
+            each.label.startswith(("GM: play it", "GM เล่นแทน")) for each in tapped.buttons
+        )
         if not (is_a_command or is_refused or (who == "gm" and is_anothers)):
             assert typing.say(who, f"/{button.label}").text == tapped.text, button.label
             compared.add(button.label)

@@ -165,7 +165,7 @@ def test_a_year_of_eight_people_fighting_and_posting_seven_times_a_day_fits(game
         table.say(people[0], GAMES[game].npc.format(name=f"โจร{letter} x4", trait="มีด"))
         table.say(people[0], "/heal all\n/fight")
         for person in people * 10:
-            own_moves = [each for each in table.buttons if not each.label.startswith("GM")]
+            own_moves = [each for each in table.buttons if "GM เล่นแทน" not in each.label]
             for button in (each for each in own_moves[-6:] if each.data):
                 table.press(person, button)
         table.say(people[0], "/end")

@@ -173,7 +173,8 @@ class Watch:
 
 def _is_held_up(wait, beside):
     """A turn cannot be played in the middle of an exchange, whose own clock runs meanwhile."""
-    is_mid_exchange = any(each.default and each.kind not in (TURN, POST) for each in beside)
+    exchanges = (each for each in beside if each.default and each.kind not in (TURN, POST))
+    is_mid_exchange = any(who in wait.characters for each in exchanges for who in each.characters)
     return wait.kind == TURN and not wait.default and is_mid_exchange
 
 

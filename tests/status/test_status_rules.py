@@ -287,6 +287,11 @@ def test_s20_the_absent_attack_if_stronger_flee_a_stronger_side_and_else_pass(sa
     has(say("cy", "/away"), "Cy passes")
 
 
+def test_s20_the_absent_who_are_weaker_on_the_stronger_side_pass(say):
+    say("gm", "/fight")
+    has(say("bo", "/away"), "Bo passes")
+
+
 def test_s21_a_fallen_player_loses_exp_and_waits_to_be_healed(say):
     say("gm", "/exp Ann 17\n/fight")
     has(say("gm", "/hurt Ann 9"), "HP 0/3", "loses 7 EXP")
